@@ -13,6 +13,7 @@ from iosweep_model.errors import ParameterError
 from iosweep_model.processors import PROCESSOR_SPEEDS, speed_of_pci
 
 Value = bool | int | float | str
+ValueType = type[bool] | type[int] | type[float] | type[str]
 
 SSD = 0
 
@@ -62,7 +63,7 @@ class Parameter:
     unit: str = ""
 
     @property
-    def type(self) -> type[Value]:
+    def type(self) -> ValueType:
         """The type of every canonical value, and so of the store's column."""
         return str
 
@@ -72,7 +73,7 @@ class Parameter:
         raise NotImplementedError
 
     def parse(self, raw: object) -> Value:
-        """The canonical value of what a user typed or passed. Canonical values map to themselves."""
+        """The canonical value of what a user typed or passed. It is its own canonical value."""
         raise NotImplementedError
 
     def display(self, value: Value) -> str:
@@ -94,7 +95,7 @@ class Number(Parameter):
     only: tuple[int, ...] = ()
 
     @property
-    def type(self) -> type[Value]:
+    def type(self) -> ValueType:
         return int if self.integer else float
 
     @property
@@ -229,7 +230,7 @@ class Switch(Parameter):
     }
 
     @property
-    def type(self) -> type[Value]:
+    def type(self) -> ValueType:
         return bool
 
     @property
@@ -278,4 +279,4 @@ class Metric:
     workloads: frozenset[str]
     unit: str = ""
     better: Literal["higher", "lower"] | None = None
-    type: type[float] | type[int] | type[str] = float
+    type: ValueType = float

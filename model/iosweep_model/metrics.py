@@ -295,7 +295,7 @@ _DECLARED = (
     Metric(
         name="evidence",
         group="Trust",
-        help="Whether a nearby measurement has `validated` or `fitted` the model, or it is `extrapolated`.",
+        help="`validated` or `fitted` by a nearby measurement, or else `extrapolated`.",
         workloads=EVERY,
         type=str,
     ),

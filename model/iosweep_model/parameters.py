@@ -143,7 +143,7 @@ _DECLARED = (
     Number(
         name="getpages_per_tx",
         group="Transactions",
-        help="Mean number of pages that a transaction asks the buffer pool for.",
+        help="Mean number of pages that a transaction asks the pool for.",
         workloads=_OLTP,
         default=40.0,
         unit="pages",
@@ -211,7 +211,7 @@ _DECLARED = (
     Number(
         name="data_sharing_members",
         group="Transactions",
-        help="Db2 members, each with its own log. Two or more force the log at every index split.",
+        help="Db2 members, each with its own log. With two or more, index splits force the log.",
         workloads=frozenset({"insert"}),
         default=1,
         low=1,
@@ -541,7 +541,7 @@ _DECLARED = (
     Switch(
         name="list_prefetch_optimizer",
         group="Storage",
-        help="The controller stages a whole zHPF list at once, and streams dense ones ahead.",
+        help="The controller stages a whole zHPF list at once, and streams dense ones.",
         workloads=_POOLED,
         default=True,
     ),

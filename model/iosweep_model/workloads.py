@@ -34,7 +34,7 @@ WORKLOADS: Mapping[str, Workload] = {
     for workload in (
         Workload(
             "mixed",
-            "Transactions, a list-prefetch query and a sampled RUNSTATS at once, sharing everything.",
+            "Transactions, a list-prefetch query and a sampled RUNSTATS, all at once.",
             ("pool", "finite", "transactions", "steady", "writes"),
             ("tx_per_s", "tx_response_ms", "query_s", "runstats_s"),
             {"cache_state": "warm"},
