@@ -1,1 +1,28 @@
 """What a Db2 workload will do on other disks, buffer pools and processors."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from iosweep_model import InputError, evaluate
+
+__all__ = [
+    "InputError",
+    "evaluate",
+]
+
+# Each name's module is imported on first use, so that `import iosweep` loads no heavy library.
+_MODULES = {
+    "InputError": "iosweep_model",
+    "evaluate": "iosweep_model",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'iosweep' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
