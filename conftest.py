@@ -1,0 +1,6 @@
+"""The fixtures that every test may use. Each plugin is a module of ci/fixtures."""
+
+pytest_plugins = [
+    "ci.fixtures.home",
+    "ci.fixtures.databases",
+]
