@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from iosweep_model import InputError, evaluate
 
+__version__ = "0.1.0"
+
 __all__ = [
     "InputError",
     "evaluate",

@@ -1,16 +1,21 @@
 """Arguments and options that several commands share."""
 
-from collections.abc import Iterable
-from typing import Annotated
+import os
+from collections.abc import Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from iosweep.cli import output
 from iosweep_model import InputError, ParameterError, parameter_named
+
+if TYPE_CHECKING:
+    from iosweep.spec import Spec
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
-def assignments(arguments: Iterable[str] | None) -> dict[str, str]:
+def assignments(arguments: Iterable[str] | None, also: Collection[str] = ()) -> dict[str, str]:
     """NAME=VALUE arguments, as the text given for each parameter, by its canonical name."""
     given: dict[str, str] = {}
     for argument in arguments or ():
@@ -19,10 +24,33 @@ def assignments(arguments: Iterable[str] | None) -> dict[str, str]:
             raise InputError(
                 f"{argument[:100]!r} is not NAME=VALUE. Write it without spaces, as disk_rpm=15k."
             )
-        name = parameter_named(typed).name
+        name = typed.lower() if typed.lower() in also else parameter_named(typed).name
         if not text.strip():
             raise ParameterError(name, "has no value. Write it without spaces, as disk_rpm=15k.")
         if name in given:
             raise ParameterError(name, f"is given twice, as {given[name]!r} and {text!r}.")
         given[name] = text
     return given
+
+
+def spec_from(arguments: Sequence[str] | None, name: str | None = None) -> "Spec":
+    """The spec that `[SPEC] [NAME=V1,V2...]` describes. Its warnings are shown."""
+    from iosweep.spec import load_spec
+
+    if not arguments:
+        raise InputError(
+            "There is nothing to sweep. Give a spec's path, a shipped experiment such as "
+            "quickstart, or axes such as disk_rpm=10k,15k,ssd."
+        )
+    source = next(filter(_names_a_spec, arguments), None)
+    settings = list(arguments)
+    if source is not None:
+        settings.remove(source)
+    spec = load_spec(source, assignments(settings, also=["seeds"]), name=name)
+    for warning in spec.warnings:
+        output.warn(warning)
+    return spec
+
+
+def _names_a_spec(argument: str) -> bool:
+    return "=" not in argument or os.path.isfile(argument)  # noqa: PTH113

@@ -6,6 +6,9 @@ from typing import Annotated
 
 import typer
 
+from iosweep import __version__
+from iosweep_model import MODEL_VERSION
+
 # Each names a module of this package whose `command` is a function, or a `typer.Typer` of them.
 # `--help` imports them all, in this order, so they import heavy libraries inside functions.
 COMMANDS = {
@@ -35,11 +38,7 @@ def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
 
 def _show_version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
-        from iosweep_model import MODEL_VERSION
-
-        print(f"iosweep {version('iosweep')} (model {MODEL_VERSION})")
+        print(f"iosweep {__version__} (model {MODEL_VERSION})")
         raise typer.Exit
 
 

@@ -1,0 +1,1 @@
+"""Sweeps: their plan, and the driver that simulates it on Ray and stores the results."""
