@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from iosweep.sweep.api import run
     from iosweep_model import InputError, evaluate
 
 __version__ = "0.1.0"
@@ -11,12 +12,14 @@ __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "evaluate",
+    "run",
 ]
 
 # Each name's module is imported on first use, so that `import iosweep` loads no heavy library.
 _MODULES = {
     "InputError": "iosweep_model",
     "evaluate": "iosweep_model",
+    "run": "iosweep.sweep.api",
 }
 
 

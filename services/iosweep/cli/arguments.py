@@ -13,6 +13,15 @@ if TYPE_CHECKING:
     from iosweep.spec import Spec
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+SweepName = Annotated[
+    str, typer.Argument(metavar="SWEEP", help="A label, a UUID, or a name for its latest sweep.")
+]
+WorkerLimit = Annotated[
+    int | None,
+    typer.Option(
+        "--workers", min=1, help="The most points to simulate at once. By default, one a processor."
+    ),
+]
 
 
 def assignments(arguments: Iterable[str] | None, also: Collection[str] = ()) -> dict[str, str]:

@@ -13,6 +13,10 @@ from iosweep_model import MODEL_VERSION
 # `--help` imports them all, in this order, so they import heavy libraries inside functions.
 COMMANDS = {
     "eval": "eval",
+    "run": "run",
+    "logs": "logs",
+    "cancel": "cancel",
+    "resume": "resume",
 }
 
 

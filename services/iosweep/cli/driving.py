@@ -1,0 +1,34 @@
+"""What `run` and `resume` share: driving a sweep in view of the user, and the exit status."""
+
+import shlex
+import signal
+from contextlib import suppress
+
+import typer
+
+from iosweep.cli.progress import progress_display
+from iosweep.cli.sweep_summary import print_summary
+from iosweep.errors import ServiceError
+from iosweep.store import LeaseLostError, Store, Sweep, SweepBusyError
+from iosweep.sweep.driver import Ending, drive
+from iosweep.sweep.workers import Workers
+
+_SIGNALLED = 128
+
+
+def drive_and_report(store: Store, sweep: Sweep, workers: Workers, as_json: bool) -> Ending:
+    """Closes `workers` before it prints."""
+    try:
+        with workers, progress_display() as show:
+            ending = drive(store, sweep, workers, show)
+    except KeyboardInterrupt as interrupt:
+        with suppress(ServiceError):
+            print_summary(store, store.refresh(sweep), as_json)
+        raise typer.Exit(_SIGNALLED + getattr(interrupt, "number", signal.SIGINT)) from None
+    except (LeaseLostError, SweepBusyError):
+        raise
+    except ServiceError as error:
+        resume = f"iosweep resume {shlex.quote(sweep.label)}"
+        raise ServiceError(f"{error}\nWhat was stored is kept, and `{resume}` goes on.") from None
+    print_summary(store, ending.sweep, as_json)
+    return ending

@@ -1,0 +1,43 @@
+"""`iosweep resume`: the rest of a sweep that stopped."""
+
+from typing import Annotated
+
+import typer
+
+from iosweep.cli import output
+from iosweep.cli.arguments import Json, SweepName, WorkerLimit
+from iosweep.formatting import counted
+from iosweep_model import InputError
+
+
+def command(
+    reference: SweepName,
+    workers: WorkerLimit = None,
+    as_json: Json = False,
+    as_job: Annotated[bool, typer.Option("--as-job", hidden=True)] = False,
+) -> None:
+    """Go on with a sweep: run its missing and failed points, and fill any gap in MLflow."""
+    from iosweep.cli.driving import drive_and_report
+    from iosweep.cli.store_access import command_store
+    from iosweep.cli.sweep_summary import print_summary
+    from iosweep.sweep.workers import Workers
+
+    pool = Workers(workers)
+    with command_store(create=False) as store:
+        sweep = store.find(reference)
+        # A cluster retries a job that exits with an error, so a job does so only if that can help.
+        if as_job and (sweep.state == "cancelled" or sweep.cancel_requested):
+            print_summary(store, store.request_cancel(sweep), as_json)
+            return
+        left = sweep.points - sweep.done - sweep.skipped
+        output.note(f"{sweep.label}: {left:,} of {counted(sweep.points, 'point')} left.")
+        try:
+            ending = drive_and_report(store, sweep, pool, as_json)
+        except InputError as refusal:
+            if not as_job:
+                raise
+            print_summary(store, store.abandon(sweep, str(refusal)), as_json)
+            return
+    state = ending.sweep.state
+    succeeded = (ending.tracked or state != "done") if as_job else state == "done"
+    raise typer.Exit(0 if succeeded else 1)

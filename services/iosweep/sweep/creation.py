@@ -1,0 +1,71 @@
+"""Making a sweep, which fixes it, and checking later that nothing it rests on has changed."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from iosweep.spec import Spec
+from iosweep.store import InputFile, Store, Sweep
+from iosweep.sweep.batch import Job
+from iosweep.sweep.inputs import edited_inputs, read_inputs
+from iosweep.sweep.plan import Plan
+from iosweep.tracking import choose_track
+from iosweep_model import MODEL_VERSION, File, ImpossiblePointError, InputError
+
+
+def create_sweep(
+    store: Store,
+    spec: Spec,
+    *,
+    track: str | None = None,
+    use_cache: bool = True,
+    placement: Mapping[str, object] | None = None,
+    inputs: Sequence[InputFile] | None = None,
+) -> Sweep:
+    """Stores it as queued, with all that a driver on another machine needs to run it."""
+    plan = Plan(spec)
+    chosen_track = choose_track(plan.count, len(plan.names), track)
+    return store.create(
+        name=spec.name,
+        spec=spec.to_json(),
+        axes=plan.names,
+        points=plan.count,
+        model_version=MODEL_VERSION,
+        plan_digest=plan.digest,
+        inputs=checked_inputs(plan) if inputs is None else inputs,
+        track=chosen_track,
+        use_cache=use_cache,
+        placement=dict(placement or {}),
+    )
+
+
+def checked_inputs(plan: Plan) -> list[InputFile]:
+    """The plan's files, each tried once, so that a bad one is refused and fails no points."""
+    inputs = read_inputs(plan.spec.files)
+    resolver = Job.of(plan.fixed, plan.names, inputs).resolver(lambda: inputs)
+    first = plan[0]
+    trials = [
+        {**first, axis.name: value}
+        for axis in plan.axes
+        if isinstance(axis.parameter, File)
+        for value in set(axis.values)
+    ]
+    for values in trials or ([first] if inputs else []):
+        with suppress(ImpossiblePointError):
+            resolver.point(values)
+    return inputs
+
+
+def unchanged_plan(sweep: Sweep, inputs: Sequence[InputFile]) -> Plan:
+    """The sweep's plan, unless going on with it would mix results that do not belong together."""
+    if sweep.model_version != MODEL_VERSION:
+        change = f"the model has changed, from {sweep.model_version} to {MODEL_VERSION}"
+        undo = "go back to the version of iosweep that started it"
+    elif edited := edited_inputs(inputs):
+        change = f"{', '.join(edited)} {'has' if len(edited) == 1 else 'have'} changed"
+        undo = "undo the edit"
+    elif (plan := Plan(Spec.from_json(sweep.spec))).digest != sweep.plan_digest:
+        change = "its plan has changed: this installation makes other points of the same spec"
+        undo = "go back to the versions of iosweep and SciPy that started it"
+    else:
+        return plan
+    raise InputError(f"Cannot resume {sweep.label}: {change}. Run it as a new sweep, or {undo}.")

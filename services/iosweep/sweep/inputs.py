@@ -1,0 +1,55 @@
+"""A sweep's input files, which are read once and from then on travel by content."""
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path, PureWindowsPath
+
+from iosweep.formatting import size
+from iosweep.store import InputFile
+from iosweep_model import InputError, Resolver
+
+# The store keeps each in one value, and the driver holds them in memory.
+_LARGEST_BYTES = 250_000_000
+
+
+def read_inputs(names: Iterable[str]) -> list[InputFile]:
+    """The files as they are now."""
+    return [InputFile(name, _content(Path(name))) for name in names]
+
+
+def edited_inputs(inputs: Iterable[InputFile]) -> list[str]:
+    """The names of those that are on this machine with another content."""
+    return [
+        file.name
+        for file in inputs
+        if Path(file.name).is_file() and _content(Path(file.name)) != file.content
+    ]
+
+
+def _content(path: Path) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: is not a regular file.")
+        if (length := path.stat().st_size) > _LARGEST_BYTES:
+            raise InputError(
+                f"{path}: {size(length)} is too large for a sweep, which keeps a copy of each "
+                f"input file (the limit is {size(_LARGEST_BYTES)}). Use a part of it."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+
+
+class CopiedInputs:
+    """A resolver that reads private copies of the files, which last as long as this object."""
+
+    def __init__(self, inputs: Iterable[InputFile]) -> None:
+        self._folders: list[tempfile.TemporaryDirectory[str]] = []
+        self.resolver = Resolver(files={file.name: self._copy(file) for file in inputs})
+
+    def _copy(self, file: InputFile) -> Path:
+        self._folders.append(tempfile.TemporaryDirectory(prefix="iosweep-input-"))
+        # The name may come from another system, and this class splits at both kinds of slash.
+        path = Path(self._folders[-1].name, PureWindowsPath(file.name).name)
+        path.write_bytes(file.content)
+        return path

@@ -1,0 +1,95 @@
+"""Points that are chosen round by round, each round from the results of the last."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing, suppress
+
+from iosweep.spec import Spec
+from iosweep.store import Batch, BatchBuilder, Store, Sweep
+from iosweep.sweep.batch import IndexedPoint, Job
+from iosweep.sweep.creation import create_sweep
+from iosweep.sweep.driver import drive
+from iosweep.sweep.inputs import read_inputs
+from iosweep.sweep.scheduler import Scheduler
+from iosweep.sweep.workers import Workers
+from iosweep_model import METRICS, InputError, Point, Value
+
+Metrics = Mapping[str, Value]
+
+
+class Search:
+    """Varies the parameters `names` around a spec's fixed values.
+
+    A sweep is fixed when it is made, so the results wait in memory until `keep` makes one of them.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        workers: Workers,
+        spec: Spec,
+        names: Iterable[str],
+        *,
+        use_cache: bool = True,
+    ) -> None:
+        self._store, self._workers, self._spec, self._use_cache = store, workers, spec, use_cache
+        self._inputs = read_inputs(spec.files)
+        self._job = Job.of(spec.fixed, tuple(names), self._inputs)
+        self._scheduler = Scheduler(workers, self._job, self._inputs)
+        self._indices: dict[tuple[Value, ...], int] = {}
+        self._metrics: dict[int, Metrics] = {}
+        self._batches: list[Batch] = []
+
+    def __len__(self) -> int:
+        """How many distinct points have been asked for."""
+        return len(self._indices)
+
+    def evaluate(self, points: Iterable[Mapping[str, Value]]) -> list[Metrics | None]:
+        """Each point's metrics, or None if it failed or is impossible. Values must be canonical."""
+        rows = [tuple(point[name] for name in self._job.axes) for point in points]
+        new: list[IndexedPoint] = []
+        for row in rows:
+            if row not in self._indices:
+                self._indices[row] = len(self._indices)
+                new.append((self._indices[row], {**self._job.fixed, **self._named(row)}))
+        self._simulate(self._uncached(new) if self._use_cache else new)
+        return [self._metrics.get(self._indices[row]) for row in rows]
+
+    def keep(self, name: str = "", track: str | None = None) -> Sweep:
+        """Stores and tracks all that was evaluated as one ordinary sweep, in the order asked."""
+        spec = self._spec.with_points(map(self._named, self._indices), name)
+        sweep = create_sweep(
+            self._store, spec, track=track, use_cache=self._use_cache, inputs=self._inputs
+        )
+        return drive(self._store, sweep, self._workers, known=self._batches).sweep
+
+    def _named(self, row: tuple[Value, ...]) -> dict[str, Value]:
+        return dict(zip(self._job.axes, row, strict=True))
+
+    def _uncached(self, points: Sequence[IndexedPoint]) -> list[IndexedPoint]:
+        resolver = self._job.resolver(lambda: self._inputs)
+        resolved: list[tuple[int, Point]] = []
+        for index, values in points:
+            with suppress(InputError):  # the batch function records why
+                resolved.append((index, resolver.point(values)))
+        hits = self._store.cached([point.key for _, point in resolved])
+        builder = BatchBuilder(self._job.axes)
+        for index, point in resolved:
+            if point.key in hits:
+                builder.add(index, point.key, point.params, hits[point.key], cached=True)
+        self._take(builder.finish())
+        return [point for point in points if point[0] not in self._metrics]
+
+    def _simulate(self, points: Sequence[IndexedPoint]) -> None:
+        left = len(points)
+        with closing(self._scheduler.run(iter(points), lambda: left)) as turns:
+            for _, batch in filter(None, turns):
+                left -= len(batch)
+                self._take(batch)
+
+    def _take(self, batch: Batch) -> None:
+        self._batches.append(batch)
+        columns = [(name, column) for name, column in batch.columns.items() if name in METRICS]
+        for at, index in enumerate(batch.indices):
+            self._metrics[index] = {
+                name: column[at] for name, column in columns if column[at] is not None
+            }
