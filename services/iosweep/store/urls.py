@@ -1,0 +1,81 @@
+"""Database URLs as people write them, and as they may be shown."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from iosweep.paths import home
+from iosweep_model import InputError
+
+_POSTGRESQL = re.compile(r"postgres(ql)?(\+\w+)?")
+_OPTIONS = re.compile(r"\?(?=(?:user|password|host|port|options|application_name|ssl\w+)=)")
+_STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
+_SECRET_OPTIONS = ("password", "sslpassword")
+_EXPECTED = "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, or sqlite:///FILE."
+
+
+def local_url() -> URL:
+    """The SQLite file in `IOSWEEP_HOME`."""
+    return URL.create("sqlite", database=str(home() / "iosweep.db"))
+
+
+def configured_url() -> URL:
+    text = os.environ.get("IOSWEEP_DATABASE_URL", "").strip()
+    return database_url(text, "IOSWEEP_DATABASE_URL") if text else local_url()
+
+
+def database_url(text: str, source: str = "The database URL") -> URL:
+    """A password may be percent-encoded or raw. No error quotes `text`, which may hold one."""
+    scheme, separator, rest = text.strip().partition("://")
+    if separator and _POSTGRESQL.fullmatch(scheme.lower()):
+        return _postgresql(rest, source)
+    if separator and scheme.lower() in ("sqlite", "sqlite+pysqlite"):
+        return _sqlite(rest, source)
+    raise InputError(f"{source} names neither PostgreSQL nor SQLite. {_EXPECTED}")
+
+
+def shown(url: URL) -> str:
+    """For messages: a file's path, or the URL without its secrets."""
+    if url.get_backend_name() == "sqlite":
+        return url.database or ""
+    public = url.set(drivername="postgresql").difference_update_query(_SECRET_OPTIONS)
+    return public.render_as_string(hide_password=True)
+
+
+def _postgresql(rest: str, source: str) -> URL:
+    # A raw password may hold any separator, so the host is what follows the last "@".
+    location, *options = _OPTIONS.split(rest, maxsplit=1)
+    account, _, address = location.rpartition("@")
+    user, _, password = account.partition(":")
+    try:
+        url = make_url("?".join([f"postgresql+psycopg://{address}", *options]))
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or not 0 < (1 if url.port is None else url.port) < 65536:
+        raise InputError(f"{source} has no valid host and port. {_EXPECTED}") from None
+    in_options = url.normalized_query.get("password", ("",))[-1]
+    return url.difference_update_query(["password"]).set(
+        username=unquote(user) or None, password=_decoded(password) or in_options or None
+    )
+
+
+def _decoded(password: str) -> str:
+    if _STRAY_PERCENT.search(password):
+        return password
+    try:
+        return unquote(password, errors="strict")
+    except UnicodeDecodeError:
+        return password
+
+
+def _sqlite(rest: str, source: str) -> URL:
+    if not rest.startswith("/") or rest in ("/", "/:memory:"):
+        raise InputError(
+            f"{source} names no file. Write sqlite:///relative.db or sqlite:////absolute/path.db."
+        )
+    path = Path(_decoded(rest[1:])).expanduser().absolute()
+    return URL.create("sqlite", database=str(path))

@@ -1,0 +1,95 @@
+"""The SQL views that people and their tools read. A column, once released, stays in its place."""
+
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Select,
+    and_,
+    case,
+    func,
+    literal_column,
+    select,
+)
+
+from iosweep.store.sql import Hex8, now
+from iosweep.store.tables import IDS_PER_SWEEP, failures, results, run_ids, settings, sweeps
+
+
+def column_names(connection: Connection, relation: str) -> list[str]:
+    """In the database's order, with any that a later iosweep has added."""
+    with connection.exec_driver_sql(f"SELECT * FROM {relation} LIMIT 0") as empty:
+        return list(empty.keys())
+
+
+def definitions(connection: Connection) -> dict[str, str]:
+    """The query of each view, for the columns that this database has."""
+    queries = {
+        "iosweep_sweeps": _sweeps(),
+        "iosweep_results": _results(connection),
+        "iosweep_failures": _failures(),
+    }
+    return {
+        name: str(query.compile(connection, compile_kwargs={"literal_binds": True}))
+        for name, query in queries.items()
+    }
+
+
+def with_settings_and_run_ids(rows: FromClause) -> FromClause:
+    """Outer joins on unique keys, which a database drops from a query that does not use them."""
+    return rows.outerjoin(
+        settings, and_(settings.c.sweep_id == rows.c.sweep_id, settings.c.id == rows.c.settings_id)
+    ).outerjoin(
+        run_ids, and_(run_ids.c.sweep_id == rows.c.sweep_id, run_ids.c.point == rows.c.point)
+    )
+
+
+def run_id(prefix: ColumnElement[str], first_untracked: ColumnElement[int]) -> ColumnElement[str]:
+    """The ID that the server chose; else the derived one, once the result has been tracked."""
+    derived = case((results.c.id < first_untracked, prefix.concat(Hex8(results.c.point))))
+    return func.coalesce(run_ids.c.run_id, derived)
+
+
+def _sweeps() -> Select[Any]:
+    of = sweeps.c
+    return select(
+        of.label.label("sweep"),
+        of.uuid,
+        of.name,
+        case((of.lease_expires_at < now(), "stale"), else_=of.state).label("state"),
+        *of["points", "done", "cached", "failed", "skipped", "model_version", "spec"],
+        *of["created_at", "started_at", "finished_at"],
+        of.experiment_id.label("mlflow_experiment_id"),
+    )
+
+
+def _results(connection: Connection) -> Select[Any]:
+    parameters = column_names(connection, settings.name)
+    bookkeeping = {each.name for each in results.c if not each.info.get("declared")}
+
+    def declared(name: str) -> ColumnElement[Any]:
+        own, shared = f'{results.name}."{name}"', f'{settings.name}."{name}"'
+        return literal_column(f"coalesce({own}, {shared})" if name in parameters else own)
+
+    first_untracked = sweeps.c.id * literal_column(str(IDS_PER_SWEEP)) + sweeps.c.tracked
+    return select(
+        sweeps.c.label.label("sweep"),
+        results.c.point,
+        results.c.cached,
+        run_id(sweeps.c.run_id_prefix, first_untracked).label("mlflow_run_id"),
+        *(
+            declared(name).label(name)
+            for name in column_names(connection, results.name)
+            if name not in bookkeeping
+        ),
+    ).select_from(
+        with_settings_and_run_ids(results).join(sweeps, sweeps.c.id == results.c.sweep_id)
+    )
+
+
+def _failures() -> Select[Any]:
+    return select(sweeps.c.label.label("sweep"), *failures.c["point", "error", "params"]).join_from(
+        failures, sweeps, sweeps.c.id == failures.c.sweep_id
+    )
