@@ -3,4 +3,5 @@
 pytest_plugins = [
     "ci.fixtures.home",
     "ci.fixtures.databases",
+    "ci.fixtures.tracking",
 ]

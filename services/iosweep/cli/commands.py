@@ -17,6 +17,8 @@ COMMANDS = {
     "logs": "logs",
     "cancel": "cancel",
     "resume": "resume",
+    "ui": "ui",
+    "doctor": "doctor",
 }
 
 

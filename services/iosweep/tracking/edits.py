@@ -1,0 +1,38 @@
+"""Changes to a sweep's experiment after the sweep has run. Each raises ServiceError."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+from iosweep.errors import ServiceError
+from iosweep.tracking.settings import Location
+
+if TYPE_CHECKING:
+    from iosweep.store import Store, Sweep
+
+
+def attach(store: "Store", sweep: "Sweep", name: str, content: bytes) -> None:
+    """Puts a file on the sweep's own run, in place of any of that name."""
+    from iosweep.tracking.destination import connect
+
+    if name in ("", ".", "..") or "/" in name:
+        raise ValueError(f"{name!r} is not the name of a file")
+    run_id = store.refresh(sweep).tracking.get("run_id")
+    with connect(Location.named()) as destination:
+        experiment = destination.experiments.find(sweep)
+        if experiment is None or run_id is None:
+            raise ServiceError(
+                f"{sweep.label} is not in MLflow at {destination.location}. "
+                f"`iosweep resume {shlex.quote(sweep.label)}` puts it there."
+            )
+        destination.experiments.put_file(experiment, run_id, name, content)
+
+
+def delete_experiment(store: "Store", sweep: "Sweep") -> None:
+    """Removes the sweep from MLflow. A sweep that never reached MLflow does not need it to be up."""
+    from iosweep.tracking.destination import connect
+
+    if store.refresh(sweep).experiment_id is None:
+        return
+    with connect(Location.named()) as destination:
+        destination.delete(sweep)
+    store.set_experiment(sweep, None, {})

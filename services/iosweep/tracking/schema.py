@@ -1,0 +1,166 @@
+"""Creating and upgrading MLflow's tables, safely when several processes try at once.
+
+`python -m iosweep.tracking.schema` upgrades the database at `MLFLOW_TRACKING_URI`.
+"""
+
+import sqlite3
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock
+
+from iosweep.errors import ServiceError
+from iosweep.store.store import may_migrate
+from iosweep.tracking.settings import Location, prepare_import
+from iosweep_model import InputError
+
+# The schema is private to MLflow. A revision belongs here once test_tracking_contract.py has
+# passed on it; at any other, runs go through the public client.
+BULK_REVISIONS = frozenset({"f4a9b2c7d1e6"})
+
+_ADVISORY_LOCK = int.from_bytes(b"ioswMLfl")
+_BUSY_TIMEOUT_S = 60
+_POSTGRES_TIMEOUTS = {"connect_timeout": "10", "tcp_user_timeout": "30000", "keepalives_idle": "20"}
+
+
+@contextmanager
+def opened(url: sa.URL) -> Iterator[sa.Engine]:
+    if url.get_backend_name() == "sqlite":
+        engine = sa.create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT_S})
+    else:
+        engine = sa.create_engine(url.set(query={**_POSTGRES_TIMEOUTS, **url.query}))
+    try:
+        yield engine
+    finally:
+        engine.dispose()
+
+
+def revision_of(engine: sa.Engine) -> str | None:
+    """None where MLflow's tables are still to be made."""
+    if engine.name == "sqlite" and not Path(engine.url.database or "").exists():
+        return None
+    with engine.connect() as connection:
+        if not sa.inspect(connection).has_table("alembic_version"):
+            return None
+        return connection.scalar(sa.text("SELECT version_num FROM alembic_version"))  # type: ignore[no-any-return]
+
+
+def ensure_tables(engine: sa.Engine, location: Location) -> str:
+    """The schema's revision, after making the tables if there are none. It upgrades nothing."""
+    if found := revision_of(engine):
+        return found
+    if location.server or not may_migrate():
+        raise ServiceError(f"MLflow's database at {location} has no tables yet.")
+    with _alone(engine):
+        if not revision_of(engine):
+            _create(engine)
+    return str(revision_of(engine))
+
+
+def require_installed(revision: str, location: Location) -> None:
+    """MLflow's own code would migrate an older schema unasked, under whoever else is using it."""
+    known = _known_revisions()
+    if revision not in known:
+        raise _unknown(revision, location)
+    if revision != known[0]:
+        raise ServiceError(
+            f"MLflow's database at {location} is older than the installed MLflow. "
+            "Back it up, then run `iosweep db upgrade --mlflow`."
+        )
+
+
+def upgrade(location: Location) -> tuple[str | None, str]:
+    """Brings the schema to the installed MLflow's. Returns the revisions before and after."""
+    if location.database is None:
+        raise InputError(
+            f"MLflow at {location} is a server, which looks after its own database. "
+            "To upgrade that database, set MLFLOW_TRACKING_URI to it."
+        )
+    if not may_migrate():
+        raise InputError("Schemas are not changed from here, as IOSWEEP_MIGRATE is 0.")
+    with location.reporting(), opened(location.database) as engine, _alone(engine):
+        before, known = revision_of(engine), _known_revisions()
+        if before is None:
+            _create(engine)
+        elif before not in known:
+            raise _unknown(before, location)
+        elif before != known[0]:
+            _migrate(engine.url)
+        return before, known[0]
+
+
+@contextmanager
+def _alone(engine: sa.Engine) -> Iterator[None]:
+    if engine.name == "sqlite":
+        with FileLock(f"{engine.url.database}.lock"):
+            yield
+        return
+    # Outside a transaction, or a migration that builds an index concurrently would wait for it.
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        connection.execute(sa.select(sa.func.pg_advisory_lock(_ADVISORY_LOCK)))
+        try:
+            yield
+        finally:
+            connection.invalidate()  # the lock ends with the session
+
+
+def _create(engine: sa.Engine) -> None:
+    path = engine.url.database or ""
+    if engine.name != "sqlite" or _has_tables(engine):
+        _migrate(engine.url)
+        return
+    # SQLite commits each of MLflow's migrations alone, and one that was cut short cannot be run
+    # again. So they run on a scratch file, which is then copied in one transaction.
+    with tempfile.TemporaryDirectory(prefix="iosweep-") as folder:
+        scratch = str(Path(folder, "mlflow.db"))
+        _migrate(sa.URL.create("sqlite", database=scratch))
+        with (
+            closing(sqlite3.connect(scratch)) as made,
+            closing(sqlite3.connect(path, timeout=_BUSY_TIMEOUT_S)) as target,
+        ):
+            made.execute("PRAGMA journal_mode = WAL")  # so that the UI reads while a sweep writes
+            made.backup(target)
+    engine.dispose()
+
+
+def _has_tables(engine: sa.Engine) -> bool:
+    return Path(engine.url.database or "").exists() and bool(sa.inspect(engine).get_table_names())
+
+
+def _migrate(url: sa.URL) -> None:
+    prepare_import()
+    from mlflow.store.db.utils import _initialize_tables, _upgrade_db
+
+    # `mlflow db upgrade` makes the same choice by whether there is any table at all, and so
+    # fails on a database that holds something else too.
+    with opened(url) as engine:
+        (_upgrade_db if revision_of(engine) else _initialize_tables)(engine)
+
+
+def _known_revisions() -> list[str]:
+    """Those of the installed MLflow, newest first."""
+    prepare_import()
+    import mlflow.store
+    from alembic.script import ScriptDirectory
+
+    scripts = ScriptDirectory(Path(mlflow.store.__file__).with_name("db_migrations"))
+    return [script.revision for script in scripts.walk_revisions()]
+
+
+def _unknown(revision: str, location: Location) -> ServiceError:
+    return ServiceError(
+        f"The database at {location} is at revision {revision}, which the installed MLflow does "
+        "not know, and was left as it is. Install a newer MLflow, or give it a database of its own."
+    )
+
+
+if __name__ == "__main__":
+    try:
+        print(f"MLflow's schema is at revision {upgrade(Location.named())[1]}.")
+    except (InputError, ServiceError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
