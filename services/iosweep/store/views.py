@@ -5,7 +5,6 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    FromClause,
     Select,
     and_,
     case,
@@ -16,6 +15,14 @@ from sqlalchemy import (
 
 from iosweep.store.sql import Hex8, now
 from iosweep.store.tables import IDS_PER_SWEEP, failures, results, run_ids, settings, sweeps
+
+# Outer joins on unique keys, which a database drops from a query that does not use them.
+DETAILED_RESULTS = results.outerjoin(
+    settings,
+    and_(settings.c.sweep_id == results.c.sweep_id, settings.c.id == results.c.settings_id),
+).outerjoin(
+    run_ids, and_(run_ids.c.sweep_id == results.c.sweep_id, run_ids.c.point == results.c.point)
+)
 
 
 def column_names(connection: Connection, relation: str) -> list[str]:
@@ -35,15 +42,6 @@ def definitions(connection: Connection) -> dict[str, str]:
         name: str(query.compile(connection, compile_kwargs={"literal_binds": True}))
         for name, query in queries.items()
     }
-
-
-def with_settings_and_run_ids(rows: FromClause) -> FromClause:
-    """Outer joins on unique keys, which a database drops from a query that does not use them."""
-    return rows.outerjoin(
-        settings, and_(settings.c.sweep_id == rows.c.sweep_id, settings.c.id == rows.c.settings_id)
-    ).outerjoin(
-        run_ids, and_(run_ids.c.sweep_id == rows.c.sweep_id, run_ids.c.point == rows.c.point)
-    )
 
 
 def run_id(prefix: ColumnElement[str], first_untracked: ColumnElement[int]) -> ColumnElement[str]:

@@ -1,0 +1,1 @@
+"""Questions put to stored results. The database does the work, and the answers stream."""

@@ -1,0 +1,158 @@
+"""Conditions and sort orders: read from what people type, and turned into SQL.
+
+A name must be a declared column and a value is always bound, so no typed text becomes SQL.
+"""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import ColumnElement, Text, and_, false, literal, or_
+
+from iosweep.analysis.columns import ANY, column_named
+from iosweep.store.sql import Bytewise
+from iosweep_model import (
+    PARAMETERS,
+    SSD,
+    DriveSpeed,
+    File,
+    InputError,
+    Number,
+    ParameterError,
+    Switch,
+    Value,
+)
+
+_ORDERINGS: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_SPELLINGS = {"==": "=", "<>": "!=", "=<": "<=", "=>": ">=", "≤": "<=", "≥": ">="}
+_COMPARISON = re.compile(r"(<=|>=|!=|==|<>|=<|=>|[=<>≤≥])")
+_NEXT_CONDITION = re.compile(r"(?:,|&&?| and )(?= ?[a-z][\w-]{0,60} ?(?:[=<>≤≥]|!=))", re.I)
+_DIRECTION = re.compile(r"([+-]?)(.*?)(?:[: ](asc|desc))?", re.I)
+_LONGEST = 4000
+_YES_OR_NO = Switch(name="cached", group="", help="", workloads=frozenset())
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`=` and `!=` take any number of values, with None for absent. The others take one."""
+
+    name: str
+    comparison: str
+    values: tuple[Value | None, ...]
+
+    def to_sql(self, column: ColumnElement[Any]) -> ColumnElement[bool]:
+        if self.comparison in _ORDERINGS:
+            ordered: ColumnElement[bool]
+            ordered = _ORDERINGS[self.comparison](column, literal(self.values[0]))
+            is_speed = isinstance(PARAMETERS.get(self.name), DriveSpeed)
+            return and_(ordered, column != SSD) if is_speed else ordered  # SSD is not slow
+        present = [literal(value) for value in self.values if value is not None]
+        among = or_(
+            and_(column.is_not(None), column.in_(present)) if present else false(),
+            column.is_(None) if None in self.values else false(),
+        )
+        return among if self.comparison == "=" else ~among
+
+
+@dataclass(frozen=True)
+class Order:
+    name: str
+    descending: bool = False
+
+    def to_sql(self, column: ColumnElement[Any]) -> ColumnElement[Any]:
+        """Absent values come last, either way."""
+        key = Bytewise(column) if isinstance(column.type, Text) else column
+        return (key.desc() if self.descending else key.asc()).nulls_last()
+
+
+def parse_where(texts: Iterable[str]) -> list[Condition]:
+    """Each text is as `disk_rpm=15k,ssd` or `tx_p99_ms<=20`, or several such, joined by `and`."""
+    conditions: list[Condition] = []
+    for text in texts:
+        if len(text) > _LONGEST:
+            raise InputError(f"A condition has {len(text):,} characters; {_LONGEST:,} is the most.")
+        conditions += map(_condition, _NEXT_CONDITION.split(" ".join(text.split())))
+    return conditions
+
+
+def parse_sort(texts: Iterable[str]) -> list[Order]:
+    """Each text is as `elapsed_s`, `-tx_per_s` or `tx_per_s:desc`, or several with commas."""
+    orders = []
+    for word in (" ".join(word.split()) for text in texts for word in text.split(",")):
+        match = _DIRECTION.fullmatch(word)
+        assert match is not None
+        sign, name, direction = match.groups("")
+        orders.append(Order(column_named(name), sign == "-" or direction.lower() == "desc"))
+    return orders
+
+
+def _condition(text: str) -> Condition:
+    parts = [part.strip() for part in _COMPARISON.split(text)]
+    if len(parts) != 3 or not all(parts):
+        raise InputError(
+            f"{text.strip()[:100]!r} is not a condition. Write NAME=VALUE or NAME=V1,V2, or compare "
+            "with !=, <, <=, > or >=; in a shell, quote it: 'tx_p99_ms<=20'."
+        )
+    name, comparison = column_named(parts[0]), _SPELLINGS.get(parts[1], parts[1])
+    if comparison in _ORDERINGS:
+        return Condition(name, comparison, (_threshold(name, _unquoted(parts[2])),))
+    words = map(_unquoted, parts[2].split(","))
+    return Condition(name, comparison, tuple(_value(name, word) for word in words))
+
+
+def _unquoted(text: str) -> str:
+    return text.strip().strip("'\"")
+
+
+def _value(name: str, word: str) -> Value | None:
+    parameter = PARAMETERS.get(name)
+    if word.lower() == "null":
+        return None
+    if not word.isprintable():
+        raise ParameterError(name, f"{word[:60]!r} is not a value.")
+    if isinstance(parameter, File):
+        value = str(parameter.parse(word))
+        return value if value in parameter.presets else _absolute(name, value)
+    if parameter:
+        return parameter.parse(word)
+    if ANY[name] is bool:
+        return _YES_OR_NO.parse(word)
+    return word.lower() if ANY[name] is str else _number(name, word)
+
+
+def _absolute(name: str, path: str) -> str:
+    """As a spec names its files."""
+    try:
+        return str(Path(path).expanduser().resolve())
+    except (OSError, RuntimeError):
+        raise ParameterError(name, f"{path[:60]!r} is not a path.") from None
+
+
+def _threshold(name: str, word: str) -> int | float:
+    """It may lie outside a parameter's range, as in `buffer_pool_gb>0`."""
+    parameter = PARAMETERS.get(name)
+    if ANY[name] not in (int, float):
+        raise ParameterError(name, "is not a number, so compare it with = or !=.")
+    if isinstance(parameter, DriveSpeed) and word.lower() == "ssd":
+        raise ParameterError(name, "SSD is neither above nor below a speed. Use = or !=.")
+    return _number(name, str(parameter.quantity(word)) if isinstance(parameter, Number) else word)
+
+
+def _number(name: str, word: str) -> int | float:
+    try:
+        number = float(word)
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise ParameterError(name, f"{word[:60]!r} is not a plain number, such as 20 or 0.5.")
+    is_exact = ANY[name] is int and word.isdecimal() and int(word) < 2**63
+    return int(word) if is_exact else number  # a float cannot tell two large seeds apart

@@ -1,0 +1,111 @@
+"""A sweep's results, filtered, sorted and folded by the database."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, func, select
+
+from iosweep.analysis.columns import INTERVAL, NUMERIC_METRICS, OF_MEANS, OF_POINTS, column_named
+from iosweep.analysis.cost import cost, priced
+from iosweep.analysis.filters import Condition, Order
+from iosweep.analysis.seeds import Means
+from iosweep.store import Store, Sweep
+from iosweep.store.result_set import ResultSet
+from iosweep_model import METRICS, PARAMETERS, WORKLOADS, InputError
+
+
+class ResultQuery:
+    """One row per point that has a result, in the plan's order where `sort` leaves a tie.
+
+    With `mean`, one row per configuration: conditions on parameters choose the points to fold,
+    and the others apply to the means. `columns` are by default every parameter that is set,
+    every metric, `cost` if there are prices, and `mlflow_run_id`, or with `mean`, `n`.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        sweep: Sweep,
+        *,
+        where: Sequence[Condition] = (),
+        sort: Sequence[Order] = (),
+        top: int | None = None,
+        mean: bool = False,
+        columns: Sequence[str] | None = None,
+    ) -> None:
+        self.points = ResultSet(store, sweep)
+        self.sweep = self.points.sweep
+        self.where, self.sort, self.top, self.mean = where, sort, top, mean
+        self.columns = list(self._every_column() if columns is None else columns)
+        named = [*self.columns, *(each.name for each in where), *(each.name for each in sort)]
+        self.types = {name: self._type(name) for name in named}
+
+        self._source: ResultSet | Means = self.points
+        if mean:
+            before = [each for each in where if each.name in PARAMETERS]
+            where = [each for each in where if each.name not in PARAMETERS]
+            self._source = Means(self.points, named, self._sql(before))
+        self._matching = self._source.select().where(*self._sql(where))
+        self._query = (
+            self._matching.add_columns(*(self._column(name).label(name) for name in self.columns))
+            .order_by(*(order.to_sql(self._column(order.name)) for order in sort))
+            .order_by(self._source.column("point"))
+            .limit(top and min(top, self.sweep.points))
+        )
+
+    def chunks(self) -> Iterator[Sequence[Sequence[Any]]]:
+        """Lists of rows, each in the order of `columns`."""
+        return self.points.stream(self._query)
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        for chunk in self.chunks():
+            for row in chunk:
+                yield dict(zip(self.columns, row, strict=True))
+
+    def count(self) -> int:
+        """How many rows match, whatever `top` is."""
+        matching = self._matching.add_columns(self._source.column("point")).subquery()
+        return int(self.points.fetch(select(func.count()).select_from(matching))[0][0])
+
+    def _column(self, name: str) -> ColumnElement[Any]:
+        if name == "cost":
+            return cost(self.sweep, self._source.column)
+        return self._source.column(name)
+
+    def _sql(self, conditions: Sequence[Condition]) -> list[ColumnElement[bool]]:
+        return [condition.to_sql(self._column(condition.name)) for condition in conditions]
+
+    def _type(self, name: str) -> type:
+        available = OF_MEANS if self.mean else OF_POINTS
+        if name not in available:
+            rows = "single points, so not with" if self.mean else "means over seeds, so only with"
+            raise InputError(f"{column_named(name)} is a column of {rows} --mean.")
+        return available[name]
+
+    def _every_column(self) -> list[str]:
+        parameters = self.points.parameters
+        costs = ["cost"] if priced(self.sweep) else []
+        if self.mean:
+            unseeded = [name for name in parameters if name != "seed"]
+            return [*unseeded, *with_intervals(list(METRICS)), *costs, "n"]
+        return [*parameters, *METRICS, *costs, "mlflow_run_id"]
+
+
+def with_intervals(names: Sequence[str]) -> list[str]:
+    """Each numeric metric followed by its confidence interval."""
+    return [
+        name + ending
+        for name in names
+        for ending in (("", INTERVAL) if name in NUMERIC_METRICS else ("",))
+    ]
+
+
+def headline_metrics(points: ResultSet) -> list[str]:
+    """What an engineer looks at first, for the workloads that the sweep has."""
+    if "workload" in points.sweep.axes:
+        distinct = points.select(points.column("workload")).distinct()
+        workloads = {workload for (workload,) in points.fetch(distinct)}
+    else:
+        workloads = points.unswept.get("workload", set())
+    headlines = (each.headline for name, each in WORKLOADS.items() if name in workloads)
+    return list(dict.fromkeys(name for headline in headlines for name in headline))
