@@ -53,8 +53,7 @@ test-install: install ## Install a wheel and a git URL in new environments, and 
 	ci/check-install.sh
 
 docs: install ## Write the reference and the JSON Schema from the declarations
-	$(BIN)/python -m ci.reference > docs/reference.md
-	$(BIN)/iosweep params --schema > docs/spec.schema.json
+	$(BIN)/python -m ci.reference
 
 constraints: ## Pin what pyproject.toml adds; UPGRADE=1 also moves the other pins
 	@ci/venv.sh

@@ -59,10 +59,8 @@ def without_repeats(group: list[Axis], warnings: list[str]) -> list[Axis]:
     written = len(group[0].values)
     if len(steps) == written:
         return group
-    others = "".join(f" with {axis.name}" for axis in group[1:])
-    warnings.append(
-        f"{group[0].place}repeats were merged, leaving {len(steps):,} of {written:,} values{others}."
-    )
+    kept = f"{len(steps):,} of {written:,} " + ("values" if len(group) == 1 else "combinations")
+    warnings.append(f"{group[0].place}repeats were merged, leaving {kept}.")
     # Alone, a range merges the same way when it is read again. In a group only a list does.
     return [
         replace(axis, values=values, range=axis.range if len(group) == 1 else None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 # For each dimension that it names, the positions that it matches.
 Rule = Mapping[int, Set[int]]
 
-_MAX_BRANCHES = 1_000_000
+_MAX_BRANCHES = 500_000
 
 
 class TooIntricateError(Exception):
@@ -42,7 +42,7 @@ class Grid:
             sum(1 << bit for bit, rule in enumerate(rules) if max(rule) == dimension)
             for dimension in range(len(sizes))
         ]
-        self._subgrids: dict[tuple[int, int], _Subgrid] = {}
+        self._subgrids: dict[tuple[int, str], _Subgrid] = {}
         self._branches = 0
         self._root = self._subgrid(0, (1 << len(rules)) - 1)
         self.count = self._root.count
@@ -79,12 +79,13 @@ class Grid:
     def _subgrid(self, dimension: int, matching: int) -> _Subgrid:
         if dimension == len(self.sizes):
             return _Subgrid(count=1)
-        if (dimension, matching) in self._subgrids:
-            return self._subgrids[dimension, matching]
+        key = dimension, hex(matching)  # long integers with few bits set have few distinct hashes
+        if key in self._subgrids:
+            return self._subgrids[key]
         self._branches += len(self._stretches[dimension])
         if self._branches > _MAX_BRANCHES:
             raise TooIntricateError
-        subgrid = self._subgrids[dimension, matching] = _Subgrid()
+        subgrid = self._subgrids[key] = _Subgrid()
         for first, length, matched in self._stretches[dimension]:
             if matching & matched & self._decided[dimension]:
                 continue
