@@ -4,4 +4,5 @@ pytest_plugins = [
     "ci.fixtures.home",
     "ci.fixtures.databases",
     "ci.fixtures.tracking",
+    "ci.fixtures.sweeps",
 ]

@@ -28,9 +28,7 @@ def command(
     ] = False,
     track: Annotated[
         Literal["all", "summary"] | None,
-        typer.Option(
-            help="Log every point in MLflow (the default, up to 5 GB), or a summary."
-        ),
+        typer.Option(help="Log every point in MLflow (the default, up to 5 GB), or a summary."),
     ] = None,
     workers: WorkerLimit = None,
     dry_run: Annotated[

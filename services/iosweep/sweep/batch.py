@@ -36,14 +36,15 @@ class Job:
 
     fixed: Mapping[str, Value]
     axes: tuple[str, ...]
-    input_digests: tuple[tuple[str, str], ...] = ()
-    model_version: str = MODEL_VERSION
+    input_digests: tuple[tuple[str, str], ...]
+    model_version: str
 
     @classmethod
     def of(
         cls, fixed: Mapping[str, Value], axes: tuple[str, ...], inputs: Iterable[InputFile]
     ) -> Self:
-        return cls(dict(fixed), axes, tuple((file.name, file.digest) for file in inputs))
+        digests = tuple((file.name, file.digest) for file in inputs)
+        return cls(dict(fixed), axes, digests, MODEL_VERSION)
 
     def resolver(self, fetch: Fetch) -> Resolver:
         """Kept by each process from batch to batch, so that files are fetched and parsed once."""

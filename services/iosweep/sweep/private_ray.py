@@ -46,7 +46,7 @@ class PrivateRay:
         # Without this file in its home, Ray's head asks the cloud's metadata service where it is.
         (self.folder / "ray_bootstrap_config.yaml").write_text("{}")
         self._log = self.folder / "keeper.log"
-        arguments = [str(self.folder), *([str(workers)] if workers else [])]
+        arguments = [str(self.folder), *([] if workers is None else [str(workers)])]
         with self._log.open("wb") as log:
             self._keeper = subprocess.Popen(
                 [sys.executable, "-m", "iosweep.sweep.ray_keeper", *arguments],
