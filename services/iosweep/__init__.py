@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from iosweep.analysis.api import results
     from iosweep.sweep.api import run
     from iosweep_model import InputError, evaluate
 
@@ -12,6 +13,7 @@ __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "evaluate",
+    "results",
     "run",
 ]
 
@@ -19,6 +21,7 @@ __all__ = [
 _MODULES = {
     "InputError": "iosweep_model",
     "evaluate": "iosweep_model",
+    "results": "iosweep.analysis.api",
     "run": "iosweep.sweep.api",
 }
 

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Double, case, cast, func, literal
 
 from iosweep.store import Sweep
 from iosweep.store.sql import FifteenDigits
-from iosweep_model import PARAMETERS, InputError
+from iosweep_model import PARAMETERS
 
 
 def priced(sweep: Sweep) -> list[str]:
@@ -19,8 +19,6 @@ def priced(sweep: Sweep) -> list[str]:
 
 def cost(sweep: Sweep, column: Callable[[str], ColumnElement[Any]]) -> ColumnElement[float]:
     """NULL where a parameter has a value with no price. An unset parameter costs nothing."""
-    if not priced(sweep):
-        raise InputError(f"{sweep.label} has no cost, because its spec has no `prices`.")
     parts = (_part(name, price, column(name)) for name, price in sweep.spec["prices"].items())
     return FifteenDigits(reduce(add, parts))
 
@@ -31,7 +29,8 @@ def _part(
     if not isinstance(price, Mapping):
         return func.coalesce(values, 0) * _amount(price)
     each = (
-        (values == PARAMETERS[name].parse(value), _amount(amount)) for value, amount in price.items()
+        (values == PARAMETERS[name].parse(value), _amount(amount))
+        for value, amount in price.items()
     )
     return case((values.is_(None), _amount(0)), *each)
 

@@ -5,10 +5,10 @@ A name must be a declared column and a value is always bound, so no typed text b
 
 import math
 import operator
+import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import ColumnElement, Text, and_, false, literal, or_
@@ -121,20 +121,13 @@ def _value(name: str, word: str) -> Value | None:
         raise ParameterError(name, f"{word[:60]!r} is not a value.")
     if isinstance(parameter, File):
         value = str(parameter.parse(word))
-        return value if value in parameter.presets else _absolute(name, value)
+        as_in_a_spec = os.path.abspath(os.path.expanduser(value))  # noqa: PTH100, PTH111
+        return value if value in parameter.presets else as_in_a_spec
     if parameter:
         return parameter.parse(word)
     if ANY[name] is bool:
         return _YES_OR_NO.parse(word)
     return word.lower() if ANY[name] is str else _number(name, word)
-
-
-def _absolute(name: str, path: str) -> str:
-    """As a spec names its files."""
-    try:
-        return str(Path(path).expanduser().resolve())
-    except (OSError, RuntimeError):
-        raise ParameterError(name, f"{path[:60]!r} is not a path.") from None
 
 
 def _threshold(name: str, word: str) -> int | float:

@@ -1,9 +1,10 @@
 """A sweep's results, filtered, sorted and folded by the database."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Select, func, select
 
 from iosweep.analysis.columns import INTERVAL, NUMERIC_METRICS, OF_MEANS, OF_POINTS, column_named
 from iosweep.analysis.cost import cost, priced
@@ -39,23 +40,40 @@ class ResultQuery:
         self.columns = list(self._every_column() if columns is None else columns)
         named = [*self.columns, *(each.name for each in where), *(each.name for each in sort)]
         self.types = {name: self._type(name) for name in named}
+        if mean and "seed" in (*self.columns, *(each.name for each in sort)):
+            raise InputError("seed is a column of single points, so not with --mean.")
 
-        self._source: ResultSet | Means = self.points
-        if mean:
-            before = [each for each in where if each.name in PARAMETERS]
-            where = [each for each in where if each.name not in PARAMETERS]
-            self._source = Means(self.points, named, self._sql(before))
-        self._matching = self._source.select().where(*self._sql(where))
-        self._query = (
-            self._matching.add_columns(*(self._column(name).label(name) for name in self.columns))
-            .order_by(*(order.to_sql(self._column(order.name)) for order in sort))
-            .order_by(self._source.column("point"))
-            .limit(top and min(top, self.sweep.points))
+    def with_axes_and(self, columns: Sequence[str]) -> "ResultQuery":
+        """The same rows with fewer columns. A mean keeps its interval and `n`."""
+        shown = [*self.sweep.axes, *columns]
+        if self.mean:
+            shown = [name for name in (*with_intervals(shown), "n") if name != "seed"]
+        return ResultQuery(
+            self.points.store,
+            self.sweep,
+            where=self.where,
+            sort=self.sort,
+            top=self.top,
+            mean=self.mean,
+            columns=list(dict.fromkeys(shown)),
         )
 
-    def chunks(self) -> Iterator[Sequence[Sequence[Any]]]:
-        """Lists of rows, each in the order of `columns`."""
-        return self.points.stream(self._query)
+    def main_columns(self) -> list[str]:
+        """What fits a terminal: the headline metrics, whatever was asked about, and the trust."""
+        asked = [each.name for each in self.sort] + [each.name for each in self.where]
+        costs = ["cost"] if priced(self.sweep) else []
+        return [*headline_metrics(self.points), *asked, *costs, "bottleneck", "evidence"]
+
+    def chunks(self, limit: int | None = None) -> Iterator[Sequence[Sequence[Any]]]:
+        """Lists of rows, each in the order of `columns`. `limit` overrides `top`."""
+        query = (
+            self._matching(*(self._column(name).label(name) for name in self.columns))
+            .order_by(*(order.to_sql(self._column(order.name)) for order in self.sort))
+            .order_by(self._source.column("point"))
+        )
+        if limit := limit or self.top:
+            query = query.limit(min(limit, self.sweep.points))
+        return self.points.stream(query)
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for chunk in self.chunks():
@@ -64,22 +82,39 @@ class ResultQuery:
 
     def count(self) -> int:
         """How many rows match, whatever `top` is."""
-        matching = self._matching.add_columns(self._source.column("point")).subquery()
+        matching = self._matching(self._source.column("point")).subquery()
         return int(self.points.fetch(select(func.count()).select_from(matching))[0][0])
+
+    def distinct(self, name: str, limit: int) -> list[Any]:
+        """Some of the values that a column takes in the matching rows."""
+        query = self._matching(self._column(name)).distinct().limit(limit)
+        return [value for (value,) in self.points.fetch(query)]
+
+    @cached_property
+    def _source(self) -> ResultSet | Means:
+        if not self.mean:
+            return self.points
+        before = [each for each in self.where if each.name in PARAMETERS]
+        chosen = [each.to_sql(self.points.column(each.name)) for each in before]
+        return Means(self.points, self.types, chosen)
+
+    def _matching(self, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+        conditions = (each for each in self.where if not (self.mean and each.name in PARAMETERS))
+        met = (condition.to_sql(self._column(condition.name)) for condition in conditions)
+        return self._source.select(*columns).where(*met)
 
     def _column(self, name: str) -> ColumnElement[Any]:
         if name == "cost":
             return cost(self.sweep, self._source.column)
         return self._source.column(name)
 
-    def _sql(self, conditions: Sequence[Condition]) -> list[ColumnElement[bool]]:
-        return [condition.to_sql(self._column(condition.name)) for condition in conditions]
-
     def _type(self, name: str) -> type:
         available = OF_MEANS if self.mean else OF_POINTS
         if name not in available:
             rows = "single points, so not with" if self.mean else "means over seeds, so only with"
             raise InputError(f"{column_named(name)} is a column of {rows} --mean.")
+        if name == "cost" and not priced(self.sweep):
+            raise InputError(f"{self.sweep.label} has no cost, because its spec has no `prices`.")
         return available[name]
 
     def _every_column(self) -> list[str]:

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Double, Select, and_, case, cast, func, nu
 from iosweep.analysis.columns import INTERVAL
 from iosweep.store.result_set import ResultSet
 from iosweep.store.tables import settings
-from iosweep_model import METRICS, PARAMETERS, InputError
+from iosweep_model import METRICS, PARAMETERS
 
 VARIES = "varies"
 
@@ -35,8 +35,6 @@ class Means:
         self._groups = self._grouped.add_columns(*grouping, first, *folded).subquery()
 
     def column(self, name: str) -> ColumnElement[Any]:
-        if name == "seed":
-            raise InputError("A mean over seeds has no `seed`.")
         if name in PARAMETERS and name not in self._groups.c:
             return self._points.column(name)
         return self._groups.c[name]

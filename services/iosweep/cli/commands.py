@@ -7,19 +7,30 @@ from typing import Annotated
 import typer
 
 from iosweep import __version__
+from iosweep.cli.namespace import with_cluster_options
 from iosweep_model import MODEL_VERSION
 
 # Each names a module of this package whose `command` is a function, or a `typer.Typer` of them.
 # `--help` imports them all, in this order, so they import heavy libraries inside functions.
 COMMANDS = {
     "eval": "eval",
+    "params": "params",
     "run": "run",
+    "submit": "submit",
+    "list": "listing",
+    "status": "status",
+    "results": "results",
+    "compare": "compare",
     "logs": "logs",
     "cancel": "cancel",
     "resume": "resume",
+    "delete": "delete",
+    "db": "db",
     "ui": "ui",
     "doctor": "doctor",
 }
+# All others get --namespace. These use no store, name their own, or declare the option themselves.
+_UNWRAPPED = {"eval", "params", "submit", "validate", "import", "calibrate", "db"}
 
 
 def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
@@ -38,7 +49,7 @@ def application(names: Iterable[str] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name)(command if name in _UNWRAPPED else with_cluster_options(command))
     return app
 
 

@@ -1,20 +1,20 @@
 """The one way in which commands reach their store."""
 
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from iosweep.store import Store
 
-SweepReference = Annotated[
-    str,
-    typer.Argument(metavar="SWEEP", help="A UUID, a label, or a name for its latest sweep."),
-]
 
+def command_store(*, create: bool = True) -> "Store":
+    """The store that the environment names as the command runs, for a `with` block.
 
-def command_store() -> "Store":
-    """The store that the environment names as the command runs, for a `with` block."""
+    Without `create`, an SQLite file that does not exist is not made, and has no sweeps.
+    """
     from iosweep.store import open_store
+    from iosweep.store.urls import configured_url
 
-    return open_store()
+    url = configured_url()
+    absent = url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()
+    return open_store(url, read_only=absent and not create)

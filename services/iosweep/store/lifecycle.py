@@ -32,7 +32,7 @@ class Lifecycle(Catalog):
             self._outwait(sweep)
         token = secrets.token_hex(16)
         with self._locked(sweep) as (connection, current):
-            _refuse_if_running(current)
+            refuse_if_running(current)
             running = change(
                 connection,
                 sweep,
@@ -47,7 +47,7 @@ class Lifecycle(Catalog):
 
     def requeue(self, sweep: Sweep) -> Sweep:
         with self._locked(sweep) as (connection, current):
-            _refuse_if_running(current)
+            refuse_if_running(current)
             return change(connection, sweep, state="queued", **_UNFINISHED, **_NO_LEASE)
 
     def request_cancel(self, sweep: Sweep) -> Sweep:
@@ -68,7 +68,7 @@ class Lifecycle(Catalog):
 
     def delete(self, sweep: Sweep) -> None:
         with self._locked(sweep) as (connection, current):
-            _refuse_if_running(current)
+            refuse_if_running(current)
             for table in tables.of_one_sweep():
                 connection.execute(delete(table).where(table.c.sweep_id == sweep.id))
             connection.execute(delete(sweeps).where(sweeps.c.id == sweep.id))
@@ -98,7 +98,7 @@ def _ended(state: FinalState, message: str | None) -> dict[str, Any]:
     return {"state": state, "message": message, "finished_at": now(), **_NO_LEASE}
 
 
-def _refuse_if_running(sweep: Sweep) -> None:
+def refuse_if_running(sweep: Sweep) -> None:
     if sweep.state == "running":
         raise SweepBusyError(
             f"{sweep.label} is running ({sweep.driver}). Let it finish, or cancel it first."

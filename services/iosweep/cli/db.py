@@ -1,0 +1,92 @@
+"""`iosweep db`: looking after the store's database."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from iosweep.cli import output
+from iosweep.cli.arguments import Json
+from iosweep.formatting import counted
+from iosweep_model import InputError
+
+if TYPE_CHECKING:
+    from sqlalchemy import URL
+
+command = typer.Typer(help="Upgrade the store, or copy it into another.", no_args_is_help=True)
+
+
+@command.command()
+def upgrade(as_json: Json = False) -> None:
+    """Create the store's schema, or bring it up to this version. Nothing stored is changed."""
+    from contextlib import closing
+
+    from iosweep.store import schema
+    from iosweep.store.database import Database
+    from iosweep.store.urls import configured_url
+
+    with closing(Database(configured_url())) as database:
+        before = schema.upgrade(database)
+    revision = schema.REVISIONS[-1]
+    if as_json:
+        report = {"store": database.location, "from": before.revision, "to": revision}
+        output.print_json(report | {"changed": not before.is_current})
+    else:
+        did = "was already at" if before.is_current else "is now at"
+        print(output.printable(f"The store {database.location} {did} schema {revision}."))
+
+
+@command.command()
+def copy(
+    target: Annotated[
+        str | None,
+        typer.Argument(metavar="[URL]", help="Where to. By default, IOSWEEP_DATABASE_URL."),
+    ] = None,
+    source: Annotated[
+        str | None,
+        typer.Option("--from", metavar="URL|FILE", help="By default, this machine's own store."),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Copy every sweep into another store, such as a team's PostgreSQL.
+
+    Sweeps that are there already are left alone, so it is safe to repeat.
+    """
+    from iosweep.store import open_store
+    from iosweep.store.copying import copy_sweeps
+
+    from_url, to_url = _ends(source, target)
+    report = []
+    with open_store(from_url) as origin, open_store(to_url) as destination:
+        for each in copy_sweeps(origin, destination):
+            report.append({"sweep": each.sweep.label, "outcome": each.outcome, "as": each.label})
+            renamed = f", as {each.label}" if each.label not in (None, each.sweep.label) else ""
+            output.note(f"{each.sweep.label}: {each.outcome}{renamed}")
+    copied = sum(each["outcome"] == "copied" for each in report)
+    if as_json:
+        ends = {"from": origin.location, "to": destination.location}
+        output.print_json({**ends, "copied": copied, "sweeps": report})
+    else:
+        print(output.printable(f"Copied {counted(copied, 'sweep')} to {destination.location}."))
+    if any(each["outcome"] == "still running" for each in report):
+        raise typer.Exit(1)
+
+
+def _ends(source: str | None, target: str | None) -> tuple["URL", "URL"]:
+    from iosweep.store.urls import configured_url, database_url, local_url, shown
+
+    to_url = database_url(target, "The target") if target else configured_url()
+    if source:
+        # A mistyped URL must not be shown as a missing file: it may hold a password.
+        is_file = Path(source).expanduser().is_file()
+        from_url = database_url(f"sqlite:///{source}" if is_file else source, "--from")
+    else:
+        from_url = local_url() if configured_url() == to_url else configured_url()
+    if from_url == to_url:
+        raise InputError(
+            f"That would copy {shown(to_url)} into itself. Name the other store, as in "
+            "`iosweep db copy postgresql://USER@HOST/DATABASE`."
+        )
+    if from_url.get_backend_name() == "sqlite" and not Path(shown(from_url)).is_file():
+        raise InputError(f"There is no store at {shown(from_url)} to copy.")
+    return from_url, to_url

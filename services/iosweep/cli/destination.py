@@ -1,0 +1,117 @@
+"""Where a table of results goes, and in which format."""
+
+import io
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+
+from iosweep_model import InputError
+
+if TYPE_CHECKING:
+    from iosweep.analysis.export import Rows
+    from iosweep.store import Sweep
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    PARQUET = "parquet"
+
+
+FormatOption = Annotated[
+    Format | None,
+    typer.Option(
+        "--format", case_sensitive=False, help="By default a table, or what -o's ending says."
+    ),
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
+]
+
+_ENDINGS = {".txt": Format.TABLE, ".csv": Format.CSV, ".json": Format.JSON}
+_ENDINGS |= {".parquet": Format.PARQUET, ".pq": Format.PARQUET}
+
+
+def chosen_format(named: Format | None, as_json: bool, path: Path | None) -> Format:
+    if as_json and named not in (None, Format.JSON):
+        raise InputError(f"--json and --format {named} contradict each other.")
+    chosen = Format.JSON if as_json else named
+    if _is_standard_output(path):
+        if chosen is Format.PARQUET and sys.stdout.isatty():
+            raise InputError("Parquet is not for a terminal. Name a file with -o.")
+        return chosen or Format.TABLE
+    if path and (chosen := chosen or _ENDINGS.get(path.suffix.lower())):
+        return chosen
+    raise InputError(
+        f"{path} does not say its format. End it in .csv, .json or .parquet, or give --format. "
+        "Excel opens the CSV."
+    )
+
+
+def export(rows: "Rows", kind: Format, output: BinaryIO, *sweeps: "Sweep") -> None:
+    """In any format but the table."""
+    from iosweep.analysis.export import write_csv, write_json, write_parquet
+
+    if kind is Format.CSV:
+        # A file's path is the only text of the user's that a row can hold.
+        paths = "".join(path for sweep in sweeps for path in sweep.input_digests)
+        write_csv(rows, output, mark_utf8=not paths.isascii())
+    elif kind is Format.JSON:
+        write_json(rows, output)
+    else:
+        write_parquet(rows, output)
+
+
+@contextmanager
+def opened(path: Path | None) -> Iterator[BinaryIO]:
+    """Standard output, or a file that replaces the one at `path` only once it is complete."""
+    if path is None or _is_standard_output(path):
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        return
+    path = path.expanduser()
+    if path.exists() and not path.is_file():  # a device or a pipe
+        with _open(path, path) as stream:
+            yield stream
+        return
+    target = path.resolve()
+    partial = target.with_name(f".iosweep-{os.getpid()}.partial")
+    try:
+        with _open(partial, path) as stream:
+            yield stream
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    finally:
+        if partial.exists():
+            partial.unlink()
+
+
+def _open(file: Path, named: Path) -> BinaryIO:
+    try:
+        return file.open("wb")
+    except OSError as error:
+        raise InputError(f"Cannot write {named}: {error.strerror}.") from None
+
+
+def _is_standard_output(path: Path | None) -> bool:
+    return path is None or str(path) in ("-", "/dev/stdout")
+
+
+@contextmanager
+def printing_to(output: BinaryIO) -> Iterator[None]:
+    """Sends what is printed to a stream that `opened` gave."""
+    if output is sys.stdout.buffer:
+        yield
+        return
+    with redirect_stdout(io.StringIO()) as printed:
+        yield
+    output.write(printed.getvalue().encode())
