@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -15,6 +15,23 @@ if TYPE_CHECKING:
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 SweepName = Annotated[
     str, typer.Argument(metavar="SWEEP", help="A label, a UUID, or a name for its latest sweep.")
+]
+SpecArguments = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[SPEC] [NAME=V1,V2...]",
+        help="A spec's path or a shipped experiment, and parameters that replace the spec's.",
+    ),
+]
+NewName = Annotated[str | None, typer.Option("--name", help="The sweep's name, if not the spec's.")]
+NoCache = Annotated[
+    bool, typer.Option("--no-cache", help="Simulate even the points that are already stored.")
+]
+TrackChoice = Annotated[
+    Literal["all", "summary"] | None,
+    typer.Option(
+        "--track", help="Log every point in MLflow (the default, up to 5 GB), or a summary."
+    ),
 ]
 WorkerLimit = Annotated[
     int | None,

@@ -65,6 +65,8 @@ def read_axis(node: Node, parameter: Parameter, folder: Path | None, *, sampled:
         node.refuse(f"cannot be a range. List its values ({parameter.accepts}).")
     written = _read_range(node, parameter)
     _check_size(node, written, sampled)
+    if written.continuous and parameter.name == "seed":
+        node.refuse("cannot be continuous. Give a `step`, or write `seeds: 5`.")
     if parameter.only:
         if written.continuous:
             node.refuse(f"cannot be continuous. List its values ({parameter.accepts}).")

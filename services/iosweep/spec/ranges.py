@@ -9,6 +9,7 @@ from typing import overload
 
 DIGITS = 6
 _FLOAT_DIGITS = 15
+_LOG_DIGITS = 12  # as many as survive `log` and `exp`
 
 
 def exact(number: float) -> Fraction:
@@ -43,8 +44,10 @@ class Range(Sequence[float]):
         """Whether neighbours can round to the same value."""
         if self.size < 2:
             return False
+        if self.first == self.last:
+            return True
         if not self.integer:
-            return self._digits > _FLOAT_DIGITS
+            return self._digits > (_LOG_DIGITS if self.log else _FLOAT_DIGITS)
         if self.log:
             return min(self.first, self.last) * math.expm1(abs(self._log_gap)) < 1.001
         return abs(self._gap) < 1
@@ -53,7 +56,10 @@ class Range(Sequence[float]):
         """The value this far through the range, from 0 to 1, whatever its step."""
         low, high = sorted((self.first, self.last))
         top = high + 1 if self.integer else high
-        value = low * (top / low) ** fraction if self.log else low + (top - low) * fraction
+        if self.log:
+            value = low ** (1 - fraction) * top**fraction
+        else:
+            value = low + (top - low) * fraction
         value = math.floor(value) if self.integer else float(f"{value:.{DIGITS + 2}g}")
         return min(max(value, low), high)
 
@@ -85,14 +91,14 @@ class Range(Sequence[float]):
         return self._value(range(self.size)[index])
 
     def _value(self, position: int) -> float:
-        if position == 0:
+        if position == 0 or self.first == self.last:
             return self.first
         if position + 1 == self.points:
             return self.last
         if self.log:
-            value = self.first * math.exp(position * self._log_gap)
+            value = math.exp(math.log(self.first) + position * self._log_gap)
             if self.integer:
-                return min(round(value), max(self.first, self.last))
+                return sorted((self.first, round(value), self.last))[1]
         else:
             start, gap, denominator = self._over_one_denominator
             if self.integer:

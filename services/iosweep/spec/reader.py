@@ -25,7 +25,8 @@ KEYS = (
     "format",
 )
 MAX_NAME_LENGTH = 100
-MAX_SEED = 2**63 - 1
+
+_JOINERS = dict.fromkeys((0x200C, 0x200D))  # invisible, but part of emoji and of some scripts
 
 
 def read_spec(
@@ -76,7 +77,7 @@ def read_spec(
 
 def read_name(node: Node) -> str:
     name = str(node.scalar()).strip()
-    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable():
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.translate(_JOINERS).isprintable():
         node.refuse(f"{name[:60]!r} is not 1 to {MAX_NAME_LENGTH} printable characters.")
     return name
 
@@ -127,7 +128,7 @@ def _read_sampler(node: Node) -> Sampler | None:
     if isinstance(node.content, str) and node.word() == "grid":
         return None
     keys = node.by_keyword((*SAMPLERS, "seed"), "{sobol: 4096}")
-    seed = keys.pop("seed").whole_number(0, MAX_SEED) if "seed" in keys else 1
+    seed = int(keys.pop("seed").value_of(PARAMETERS["seed"])) if "seed" in keys else 1
     if len(keys) != 1:
         node.refuse(f"needs exactly one of {', '.join(SAMPLERS)}, as {{sobol: 4096}}.")
     ((kind, count),) = keys.items()

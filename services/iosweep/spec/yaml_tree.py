@@ -19,6 +19,11 @@ _NULLS = ("", "~", "null", "Null", "NULL")
 _PLAIN_TAGS = {None, "!"} | {
     f"tag:yaml.org,2002:{kind}" for kind in ("str", "int", "float", "bool", "seq", "map")
 }
+_SYNTAX_HINTS = {
+    "\t": "Indent with spaces, not tabs.",
+    "```": "Remove the lines of backticks around it.",
+    "//": "A comment starts with #.",
+}
 
 
 def parse_yaml(text: str, source: str) -> Node:
@@ -40,8 +45,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, source: str) -> str:
     message = f"{source}:{line}: is not valid YAML: {error.problem}"
     if error.context and error.context_mark:
         message += f", {error.context} that starts on line {error.context_mark.line + 1}"
-    tabbed = lines[line - 1].lstrip(" ").startswith("\t")
-    return message + (". Indent with spaces, not tabs." if tabbed else ".")
+    nearby = [text.lstrip(" ") for text in lines[max(0, line - 2) : line]]
+    for start, hint in _SYNTAX_HINTS.items():
+        if any(text.startswith(start) for text in nearby):
+            return f"{message}. {hint}"
+    return f"{message}, at {nearby[-1][:60]!r}."
 
 
 class _Builder:

@@ -37,7 +37,8 @@ def scramble(words: Words) -> Words:
     words = words + np.uint64(0x9E3779B97F4A7C15)
     words = (words ^ (words >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     words = (words ^ (words >> 27)) * np.uint64(0x94D049BB133111EB)
-    return words ^ (words >> 31)
+    words ^= words >> 31
+    return words
 
 
 def _sobol(keys: Words, limit: int) -> Draw:
@@ -60,7 +61,7 @@ def _sobol(keys: Words, limit: int) -> Draw:
         words = np.tile(keys >> (64 - _SOBOL_BITS), (len(drawn), 1))
         for bit, direction in enumerate(basis):
             words ^= (drawn >> bit & 1)[:, None] * direction
-        return words / 2**_SOBOL_BITS
+        return words.astype(np.float64) / 2**_SOBOL_BITS
 
     return draw
 
@@ -83,7 +84,8 @@ def _shuffled(places: Words, count: int, keys: Words) -> Words:
     places = places.copy()
     pending = np.arange(len(places))
     while len(pending):
-        left, right, key = places[pending] >> half, places[pending] & mask, keys[pending]
+        left, right = np.divmod(places[pending], mask + 1)
+        key = keys[pending]
         for turn in range(_FEISTEL_ROUNDS):
             left, right = right, left ^ (scramble(key ^ (right << 3 | turn)) & mask)
         places[pending] = left << half | right

@@ -51,7 +51,8 @@ class Sample:
         for dimension, low in self._log_from.items():
             growth = math.log1p(sizes[dimension] / low)
             rows[:, dimension] = low * np.expm1(fractions[:, dimension] * growth)
-        return np.minimum(rows.astype(np.int64), sizes - 1)
+        positions: Rows = np.minimum(rows.astype(np.int64), sizes - 1)
+        return positions
 
     def _blocks(self, start: int, stop: int) -> Iterator[Rows]:
         for first in range(start, stop, _BLOCK):
