@@ -99,8 +99,8 @@ def _condition(text: str) -> Condition:
     parts = [part.strip() for part in _COMPARISON.split(text)]
     if len(parts) != 3 or not all(parts):
         raise InputError(
-            f"{text.strip()[:100]!r} is not a condition. Write NAME=VALUE or NAME=V1,V2, or compare "
-            "with !=, <, <=, > or >=; in a shell, quote it: 'tx_p99_ms<=20'."
+            f"{text.strip()[:100]!r} is not a condition. Write NAME=VALUE or NAME=V1,V2, or use "
+            "!=, <, <=, > or >=; in a shell, quote it: 'tx_p99_ms<=20'."
         )
     name, comparison = column_named(parts[0]), _SPELLINGS.get(parts[1], parts[1])
     if comparison in _ORDERINGS:

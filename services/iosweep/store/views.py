@@ -82,9 +82,7 @@ def _results(connection: Connection) -> Select[Any]:
             for name in column_names(connection, results.name)
             if name not in bookkeeping
         ),
-    ).select_from(
-        with_settings_and_run_ids(results).join(sweeps, sweeps.c.id == results.c.sweep_id)
-    )
+    ).select_from(DETAILED_RESULTS.join(sweeps, sweeps.c.id == results.c.sweep_id))
 
 
 def _failures() -> Select[Any]:
