@@ -61,7 +61,8 @@ def _sobol(keys: Words, limit: int) -> Draw:
         words = np.tile(keys >> (64 - _SOBOL_BITS), (len(drawn), 1))
         for bit, direction in enumerate(basis):
             words ^= (drawn >> bit & 1)[:, None] * direction
-        return words.astype(np.float64) / 2**_SOBOL_BITS
+        fractions: NDArray[np.float64] = words / 2**_SOBOL_BITS
+        return fractions
 
     return draw
 
@@ -85,9 +86,10 @@ def _shuffled(places: Words, count: int, keys: Words) -> Words:
     pending = np.arange(len(places))
     while len(pending):
         left, right = np.divmod(places[pending], mask + 1)
-        key = keys[pending]
-        for turn in range(_FEISTEL_ROUNDS):
-            left, right = right, left ^ (scramble(key ^ (right << 3 | turn)) & mask)
+        turn_keys = keys[pending]
+        for _ in range(_FEISTEL_ROUNDS):
+            turn_keys = scramble(turn_keys)
+            left, right = right, left ^ (scramble(turn_keys ^ right) & mask)
         places[pending] = left << half | right
         pending = pending[places[pending] >= count]
     return places
