@@ -5,13 +5,13 @@ CRATE := --manifest-path model/Cargo.toml
 # The model's version is a hash of these, compiled into the extension.
 MODEL := $(wildcard model/Cargo.* model/build.rs) \
 	$(shell find model/src model/iosweep_model -type f ! -name '*.pyc' ! -name '*.so')
-TEST_PROGRAMS := postgres strace ip
+TEST_PROGRAMS := helm postgres strace ip
 
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH):$(HOME)/.cargo/bin
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
 .NOTPARALLEL:
-.PHONY: help install demo test lint format test-rust test-python test-install docs constraints clean
+.PHONY: help install demo test lint format test-rust test-python test-install test-cluster docs constraints clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -33,6 +33,7 @@ lint: install ## Check formatting, types and the direction of imports
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml iosweep_model._engine
+	$(BIN)/hadolint Dockerfile
 	cargo fmt $(CRATE) --check
 	cargo clippy $(CRATE) --locked --all-targets --all-features -- -D warnings
 
@@ -52,8 +53,12 @@ test-python: install
 test-install: install ## Install a wheel and a git URL in new environments, and sweep with each
 	ci/check-install.sh
 
+test-cluster: install ## Test the image and the chart on Kubernetes; see docs/kubernetes.md
+	ci/cluster/test.sh $(TESTS)
+
 docs: install ## Write the reference and the JSON Schema from the declarations
 	$(BIN)/python -m ci.reference
+	$(BIN)/python -m ci.chart_schema > helm/iosweep/values.schema.json
 
 constraints: ## Pin what pyproject.toml adds; UPGRADE=1 also moves the other pins
 	@ci/venv.sh

@@ -7,6 +7,7 @@ import typer
 
 from iosweep.cli import output
 from iosweep.cli.arguments import Json, SweepName
+from iosweep.cli.namespace import current_release
 from iosweep.cli.store_access import command_store
 from iosweep.errors import ServiceError
 from iosweep.formatting import counted
@@ -30,6 +31,10 @@ def command(
         what = output.printable(f"{sweep.label} and its {counted(sweep.done, 'result')}")
         if not yes and sys.stdin.isatty():
             typer.confirm(f"Delete {what}?", abort=True, err=True)
+        if release := current_release():
+            from iosweep.cluster.jobs import remove
+
+            remove(release, sweep.uuid)
         # MLflow goes first: once the store has forgotten the sweep, nothing could find it there.
         if not keep_mlflow:
             try:

@@ -2,6 +2,7 @@
 
 from iosweep.cli import output
 from iosweep.cli.arguments import Json
+from iosweep.cli.namespace import current_release
 from iosweep.cli.store_access import command_store
 
 
@@ -9,6 +10,10 @@ def command(as_json: Json = False) -> None:
     """List the sweeps, newest first."""
     with command_store(create=False) as store:
         sweeps = store.sweeps()
+        if release := current_release():
+            from iosweep.cli.on_cluster import with_job_states
+
+            sweeps = with_job_states(release, store, sweeps)
     if as_json:
         output.print_json([sweep.summary() for sweep in sweeps])
     elif sweeps:

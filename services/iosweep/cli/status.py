@@ -1,12 +1,12 @@
 """`iosweep status`: how far one sweep has come, and what went wrong."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from iosweep.cli import output
 from iosweep.cli.arguments import Json, SweepName
+from iosweep.cli.namespace import current_release, suggested
 from iosweep.cli.store_access import command_store
 from iosweep.formatting import counted, display, duration
 
@@ -21,6 +21,10 @@ def command(reference: SweepName, as_json: Json = False) -> None:
     """Show a sweep's state and progress, with its failed and skipped points."""
     with command_store(create=False) as store:
         sweep = store.find(reference)
+        if release := current_release():
+            from iosweep.cli.on_cluster import with_job_states
+
+            (sweep,) = with_job_states(release, store, [sweep])
         failures = store.failures(sweep, _FAILURES_IN_JSON if as_json else _FAILURES_SHOWN)
         reasons = store.skip_reasons(sweep)
     if as_json:
@@ -30,7 +34,7 @@ def command(reference: SweepName, as_json: Json = False) -> None:
     lines = [*_facts(sweep), *_omissions(sweep, failures, reasons)]
     output.print_table([], lines, title=sweep.label, wrap_last=True)
     if sweep.state in ("stale", "interrupted", "cancelled", "failed"):
-        output.note(f"To go on: iosweep resume {shlex.quote(sweep.label)}")
+        output.note(f"To go on: {suggested('resume', sweep.label)}")
 
 
 def _facts(sweep: "Sweep") -> Iterator[list[str]]:

@@ -1,0 +1,19 @@
+import json
+
+from ci.cluster.kubectl import eventually
+
+
+def test_helm_test_passes(release):
+    assert "ok: MLflow" in release.helm("test", "--logs")
+
+
+def test_a_submitter_gets_what_a_local_sweep_gives(release, short):
+    sweep = release.iosweep("submit", short.spec, "--name", "1st try", "--no-cache", "--wait")
+
+    release.assert_holds(sweep, short.expected)
+    assert sweep["sweep"] in [each["sweep"] for each in release.iosweep("list")]
+    assert "Submitted as the RayJob" in json.dumps(release.iosweep("logs", "1st try"))
+    (own,) = release.mlflow_runs(sweep["uuid"], "sweep")
+    files = release.ask("mlflow", f"/api/2.0/mlflow/artifacts/list?run_id={own['info']['run_id']}")
+    assert "spec.yaml" in files
+    eventually(lambda: not release.pods("ray-head") + release.pods("ray-worker"))

@@ -1,0 +1,49 @@
+from importlib.resources import files
+
+from ci.cluster.installation import ended
+from ci.cluster.kubectl import eventually
+
+
+def test_two_sweeps_at_once_both_finish(release, short):
+    commands = [
+        release.start("submit", short.spec, "--no-cache", "--workers=1", "--wait", "--json")
+        for _ in range(2)
+    ]
+    eventually(lambda: len(release.pods("ray-head")) == len(release.pods("ray-worker")) == 2)
+    first, second = (ended(command).json for command in commands)
+
+    assert first["sweep"] != second["sweep"]
+    release.assert_holds(first, short.expected)
+    release.assert_holds(second, short.expected)
+
+
+def test_cancel_leaves_no_pod_and_resume_completes_the_sweep(release, long):
+    expected = long.expected
+    sweep = ended(release.start_and_see_running(long.spec, "cancelled")).json
+    its_own = f"iosweep/sweep={sweep['uuid']}"
+    assert len(release.kubectl.names("pods", its_own)) == 4
+
+    cancelled = release.iosweep("cancel", "cancelled")
+    assert cancelled["state"] == "cancelled"
+    assert 0 < cancelled["done"] < long.points
+    assert release.kubectl.names("pods,rayjobs,rayclusters", its_own) == []
+    (own,) = release.mlflow_runs(sweep["uuid"], "sweep")
+    assert own["info"]["status"] == "KILLED"
+
+    release.assert_holds(release.iosweep("resume", "cancelled"), expected)
+
+    release.iosweep("delete", "cancelled")
+    assert "cancelled" in ended(release.start("status", sweep["sweep"]), 2).errors
+    assert release.kubectl.names("pods,rayjobs", its_own) == []
+    assert release.mlflow_runs(sweep["uuid"]) == []
+
+
+def test_a_users_system_file_travels_with_the_sweep(release, tmp_path):
+    system = tmp_path / "site.yaml"
+    system.write_text((files("iosweep_model") / "systems/zec12-ds8800.yaml").read_text())
+    axes = (f"system={system}", "workload=table_scan", "disk_rpm=10k,15k")
+    sweep = release.iosweep("submit", *axes, "--workers=1")
+    system.unlink()
+
+    eventually(lambda: release.points_done(sweep["name"]) == 2)
+    assert all(row["elapsed_s"] for row in release.iosweep("results", sweep["uuid"]))

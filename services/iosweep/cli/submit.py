@@ -1,0 +1,70 @@
+"""`iosweep submit`: a new sweep, as a job on Kubernetes."""
+
+from typing import Annotated
+
+import typer
+
+from iosweep.cli import output
+from iosweep.cli.arguments import Json, NewName, NoCache, SpecArguments, TrackChoice, spec_from
+from iosweep.cli.namespace import ContextName, NamespaceName, ReleaseName, Target, using
+from iosweep.formatting import counted
+
+
+def command(
+    arguments: SpecArguments = None,
+    name: NewName = None,
+    no_cache: NoCache = False,
+    track: TrackChoice = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, max=10_000, help="Worker pods, if not the release's number."),
+    ] = None,
+    wait: Annotated[
+        bool, typer.Option("--wait", help="Show its progress, and return when it has ended.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only print the RayJob's manifest.")
+    ] = False,
+    as_json: Json = False,
+    namespace: NamespaceName = None,
+    context: ContextName = None,
+    release: ReleaseName = None,
+) -> None:
+    """Run a new sweep as a job on Kubernetes, where it goes on without this machine.
+
+    It needs the Helm chart, in the namespace given or else the one of your kubeconfig's context.
+    """
+    from iosweep.sweep.creation import checked_inputs
+    from iosweep.sweep.plan import Plan
+    from iosweep.tracking import choose_track
+
+    spec = spec_from(arguments, name)
+    plan = Plan(spec)
+    checked_inputs(plan)
+    choose_track(plan.count, len(plan.names), track)
+    target = Target(namespace, context, release)
+    if dry_run:
+        _print_manifest(target, workers, as_json)
+        return
+
+    from iosweep.cli.on_cluster import report_job
+    from iosweep.cli.store_access import command_store
+    from iosweep.cluster.submission import submit
+
+    with using(target) as found, command_store() as store:
+        sweep = submit(found, store, spec, workers=workers, track=track, use_cache=not no_cache)
+        output.note(f"{sweep.label}: {counted(sweep.points, 'point')}, submitted to {found}.")
+        report_job(found, store, sweep, wait=wait, as_json=as_json)
+
+
+def _print_manifest(target: Target, workers: int | None, as_json: bool) -> None:
+    import yaml
+
+    from iosweep.cluster.jobs import manifest
+    from iosweep.cluster.submission import PLACEHOLDER_UUID
+
+    job = manifest(target.find(), PLACEHOLDER_UUID, workers)
+    if as_json:
+        output.print_json(job)
+    else:
+        print(yaml.safe_dump(job), end="")

@@ -1,0 +1,246 @@
+"""The client against a stand-in for the API server. ci/cluster has the tests on a real one."""
+
+import json
+import socket
+import threading
+import uuid
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+import pytest
+import yaml
+from ci.fixtures.chart import render
+
+from iosweep.cli import main
+from iosweep.cli.namespace import Target
+from iosweep.cluster import jobs
+from iosweep.cluster.submission import resubmit, settle, submit
+from iosweep.errors import ServiceError
+from iosweep.spec import load_spec
+from iosweep.store import open_store
+from iosweep_model import MODEL_VERSION, InputError
+
+AXES = ["disk_rpm=10k,15k", "workload=table_scan"]
+TOKEN = "a-token-to-keep-secret"
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        url = urlsplit(self.path)
+        if body := self.rfile.read(int(self.headers.get("Content-Length", 0))):
+            self.server.posted.append((url.query, json.loads(body)))
+        key = f"{self.command} {url.path.rpartition('/')[2]}"
+        status, reply = self.server.replies.get(key, (404, {"message": "not found"}))
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(json.dumps(reply).encode())
+
+    do_POST = do_GET
+
+    def do_DELETE(self):
+        self.server.deleted.append(urlsplit(self.path).path.rpartition("/")[2])
+        self.do_GET()
+
+    def log_message(self, *_):
+        pass
+
+
+def config_map(name):
+    found = render(name=name).one("ConfigMap", "release")
+    found["metadata"]["uid"] = "1"
+    return found
+
+
+def migrated(version):
+    ended = {"exitCode": 0, "message": f"{version}\n"}
+    status = {"initContainerStatuses": [{"name": "migrate", "state": {"terminated": ended}}]}
+    return 200, {"items": [{"metadata": {"name": "mlflow"}, "status": status}]}
+
+
+@pytest.fixture(scope="module")
+def releases():
+    return [config_map("first"), config_map("second")]
+
+
+@pytest.fixture
+def kubeconfig(tmp_path, monkeypatch):
+    path = tmp_path / "kubeconfig"
+    monkeypatch.setenv("KUBECONFIG", str(path))
+    return path
+
+
+def point_at(kubeconfig, port):
+    context = {"cluster": "c", "user": "u", "namespace": "team"}
+    settings = {
+        "clusters": [{"name": "c", "cluster": {"server": f"http://127.0.0.1:{port}"}}],
+        "users": [{"name": "u", "user": {"token": TOKEN}}],
+        "contexts": [{"name": "mine", "context": context}],
+        "current-context": "mine",
+    }
+    kubeconfig.write_text(yaml.safe_dump(settings))
+
+
+@pytest.fixture
+def api(kubeconfig, releases):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.posted, server.deleted = [], []
+        server.replies = {
+            "GET configmaps": (200, {"items": releases[:1]}),
+            "GET pods": migrated(MODEL_VERSION),
+            "GET rayjobs": (200, {"items": []}),
+            "POST rayjobs": (201, {}),
+        }
+        point_at(kubeconfig, server.server_port)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def local_store():
+    with open_store() as store:
+        yield store
+
+
+def submitted(store, **options):
+    spec = load_spec(None, dict(axis.split("=") for axis in AXES), name="1st try; $(reboot)")
+    return submit(Target(None, None, None).find(), store, spec, **options)
+
+
+@pytest.fixture
+def refusal(capsys):
+    def run(status, *arguments):
+        assert main(arguments) == status
+        printed = capsys.readouterr()
+        assert not printed.out
+        assert TOKEN not in printed.err
+        return printed.err
+
+    return run
+
+
+def test_a_bad_spec_is_refused_before_any_cluster_is_asked(kubeconfig, refusal):
+    assert "disk_rpm" in refusal(2, "submit", "disk_rpm=150000")
+
+
+def test_no_kubeconfig(kubeconfig, refusal, monkeypatch):
+    assert "there is no kubeconfig" in refusal(1, "submit", *AXES)
+    monkeypatch.setenv("IOSWEEP_NAMESPACE", "team")
+    assert "there is no kubeconfig" in refusal(1, "logs", "any")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "[]", "just text", f"users: [{{token: {TOKEN}", "kind: Config"]
+)
+def test_a_broken_kubeconfig_is_named_and_not_quoted(kubeconfig, refusal, text):
+    kubeconfig.write_text(text)
+    assert str(kubeconfig) in refusal(1, "submit", *AXES)
+
+
+def test_a_cluster_that_is_down(kubeconfig, refusal):
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        point_at(kubeconfig, unheard.getsockname()[1])
+        said = refusal(1, "submit", *AXES)
+    assert "Cannot reach the Kubernetes cluster" in said
+    assert "refused" in said
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ((401, {}), "Log in again"),
+        ((403, {"message": "forbidden"}), "submitter Role"),
+        ((200, {"items": []}), "not installed in the namespace team"),
+    ],
+)
+def test_a_cluster_that_has_nothing_for_us(api, refusal, reply, said):
+    api.replies["GET configmaps"] = reply
+    assert said in refusal(1, "submit", *AXES)
+
+
+def test_a_wrong_context_namespace_or_release_is_bad_input(api, refusal, releases):
+    assert "only mine" in refusal(2, "logs", "any", "--context", "theirs")
+    assert "not the name of a namespace" in refusal(2, "logs", "any", "--namespace", "../a")
+    assert "no release 'third'" in refusal(2, "logs", "any", "--release", "third")
+    api.replies["GET configmaps"] = 200, {"items": releases}
+    assert "first and second. Choose with --release" in refusal(2, "submit", *AXES)
+    assert main(["submit", *AXES, "--release", "second", "--dry-run"]) == 0
+
+
+def test_a_dry_run_prints_the_manifest_and_makes_nothing(api, capsys):
+    assert main(["submit", *AXES, "--dry-run", "--workers", "7"]) == 0
+    job = yaml.safe_load(capsys.readouterr().out)
+    assert (job["kind"], job["metadata"]["namespace"]) == ("RayJob", "team")
+    assert jobs.worker_count(job) == 7
+    assert not api.posted
+
+
+def test_a_job_has_a_valid_name_and_nothing_that_the_user_typed(api, local_store):
+    sweep = submitted(local_store)
+    (trial, _), (_, job) = api.posted
+    assert "dryRun=All" in trial
+    assert job["spec"]["entrypoint"] == f"iosweep resume {uuid.UUID(sweep.uuid)} --as-job"
+    assert job["metadata"]["name"] == f"sweep-{sweep.uuid}"
+    assert len(job["metadata"]["name"]) <= 47
+    assert "reboot" not in json.dumps(job)
+    assert sweep.state == "queued"
+
+
+@pytest.mark.parametrize(
+    ("request_line", "reply", "said"),
+    [
+        ("GET pods", migrated("another"), "has model another"),
+        ("POST rayjobs", (404, {}), "KubeRay operator is not installed"),
+        (
+            "POST rayjobs",
+            (400, {"message": 'unknown field "spec.rayClusterSpec.authOptions"'}),
+            r"too old.*1\.5\.1",
+        ),
+        ("POST rayjobs", (403, {"message": "forbidden"}), "may not create RayJobs"),
+    ],
+)
+def test_a_refused_submission_stores_nothing(api, local_store, request_line, reply, said):
+    api.replies[request_line] = reply
+    with pytest.raises(ServiceError, match=said):
+        submitted(local_store)
+    assert local_store.sweeps() == []
+
+
+def test_a_sweep_is_not_resumed_on_another_model(api, local_store):
+    sweep = submitted(local_store)
+    api.replies["GET pods"] = migrated("another")
+    with pytest.raises(InputError, match="now has model another"):
+        resubmit(Target(None, None, None).find(), local_store, sweep)
+
+
+@pytest.mark.parametrize(
+    ("status", "state", "message"),
+    [
+        ({"jobDeploymentStatus": "Retrying"}, "queued", None),
+        (
+            {"jobDeploymentStatus": "Failed", "reason": "DeadlineExceeded"},
+            "failed",
+            "Its job passed the deadline of 3,600 s.",
+        ),
+        (
+            {"jobDeploymentStatus": "Failed", "message": "Last logs:\nError: No space.\n"},
+            "failed",
+            "Its job ended: Error: No space.",
+        ),
+    ],
+)
+def test_a_sweep_fails_when_its_job_gives_up(api, local_store, status, state, message):
+    job = {"spec": {"activeDeadlineSeconds": 3600}, "status": status}
+    sweep = settle(local_store, submitted(local_store), job)
+    assert (sweep.state, sweep.message) == (state, message)
+
+
+def test_jobs_that_ended_long_ago_are_removed_and_their_sweeps_settled(api, local_store):
+    old = submitted(local_store)
+    job = api.posted[-1][1]
+    job["status"] = {"jobDeploymentStatus": "Failed", "endTime": "2020-01-01T00:00:00Z"}
+    api.replies["GET rayjobs"] = 200, {"items": [job]}
+    submitted(local_store)
+    assert local_store.refresh(old).state == "failed"
+    assert api.deleted == [job["metadata"]["name"]]

@@ -1,0 +1,58 @@
+import pytest
+
+from iosweep.cluster.obstacles import has_begun, job_obstacle
+
+UNSCHEDULABLE = {
+    "type": "PodScheduled",
+    "reason": "Unschedulable",
+    "message": "0/1 nodes are available: 1 Insufficient cpu. preemption: 0/1 nodes are available.",
+}
+OVER_QUOTA = {"type": "ReplicaFailure", "status": "True", "message": "exceeded quota: team"}
+
+
+def job(phase, *conditions):
+    status = {"jobDeploymentStatus": phase, "rayClusterStatus": {"conditions": conditions}}
+    return {"metadata": {"namespace": "team"}, "status": status}
+
+
+def pod(**status):
+    return {"metadata": {"name": "p", "labels": {}}, "status": status}
+
+
+def waiting(reason, message=None, /, **last):
+    state = {"waiting": {"reason": reason, "message": message}}
+    container = {"name": "ray", "image": "i:1", "state": state, "lastState": {"terminated": last}}
+    return pod(initContainerStatuses=[container])
+
+
+@pytest.mark.parametrize(
+    ("ray_job", "pods", "said"),
+    [
+        (job(""), [], "operator has not taken up the job"),
+        (job("Initializing", OVER_QUOTA), [pod()], "exceeded quota: team"),
+        (job("Initializing"), [], "Not all of the job's pods have been made"),
+        (job("Running"), [pod()], "Not all of the job's pods have been made"),
+        (
+            job("Initializing"),
+            [pod(), pod(conditions=[UNSCHEDULABLE])],
+            "The pod p cannot be scheduled: 0/1 nodes are available: 1 Insufficient cpu.",
+        ),
+        (job("Initializing"), [waiting("ErrImagePull", "denied")], "i:1 cannot be pulled: denied"),
+        (job("Initializing"), [waiting("ImagePullBackOff")], "i:1 cannot be pulled"),
+        (job("Initializing"), [waiting("CreateContainerConfigError", "no key")], "fails: no key"),
+        (
+            job("Initializing"),
+            [waiting("CrashLoopBackOff", "back-off", message="log\nError: too new\n")],
+            "ray in the pod p fails: Error: too new",
+        ),
+    ],
+)
+def test_the_cause_is_named(ray_job, pods, said):
+    assert said in job_obstacle(ray_job, pods).message
+
+
+def test_a_pod_that_is_pulling_its_image_has_not_begun_but_is_no_obstacle():
+    pulling = waiting("PodInitializing")
+    assert job_obstacle(job("Initializing"), [pulling]) is None
+    assert not has_begun(pulling)
+    assert has_begun(pod(containerStatuses=[{"state": {"running": {}}}]))
