@@ -17,7 +17,13 @@ command = typer.Typer(help="Upgrade the store, or copy it into another.", no_arg
 
 
 @command.command()
-def upgrade(as_json: Json = False) -> None:
+def upgrade(
+    mlflow: Annotated[
+        bool,
+        typer.Option("--mlflow", help="MLflow's database too. Back that up first."),
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Create the store's schema, or bring it up to this version. Nothing stored is changed."""
     from contextlib import closing
 
@@ -28,12 +34,30 @@ def upgrade(as_json: Json = False) -> None:
     with closing(Database(configured_url())) as database:
         before = schema.upgrade(database)
     revision = schema.REVISIONS[-1]
-    if as_json:
-        report = {"store": database.location, "from": before.revision, "to": revision}
-        output.print_json(report | {"changed": not before.is_current})
-    else:
+    report = {"store": database.location, "from": before.revision, "to": revision}
+    if not as_json:
         did = "was already at" if before.is_current else "is now at"
         print(output.printable(f"The store {database.location} {did} schema {revision}."))
+    of_mlflow = {"mlflow": _upgrade_mlflow(as_json)} if mlflow else {}
+    if as_json:
+        output.print_json({**report, "changed": not before.is_current, **of_mlflow})
+
+
+def _upgrade_mlflow(as_json: bool) -> dict[str, object]:
+    from iosweep.tracking import schema
+    from iosweep.tracking.settings import Location
+
+    location = Location.named()
+    before, revision = schema.upgrade(location)
+    if not as_json:
+        did = "was already at" if before == revision else "is now at"
+        print(output.printable(f"MLflow's database {location} {did} schema {revision}."))
+    return {
+        "database": str(location),
+        "from": before,
+        "to": revision,
+        "changed": before != revision,
+    }
 
 
 @command.command()

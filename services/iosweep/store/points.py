@@ -40,7 +40,7 @@ class Points(Catalog):
         query = select(skips.c.reason, func.count()).where(skips.c.sweep_id == sweep.id)
         counted = query.group_by(skips.c.reason).order_by(func.count().desc(), skips.c.reason)
         with self.database.reading() as connection:
-            return dict(connection.execute(counted).tuples().all())
+            return dict(connection.execute(counted).all())
 
     def unswept_params(self, sweep: Sweep) -> dict[str, set[Value | None]]:
         """The values of each parameter that is no axis. A default may follow one, and so vary."""

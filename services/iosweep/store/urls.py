@@ -12,7 +12,7 @@ from iosweep.paths import home
 from iosweep_model import InputError
 
 _POSTGRESQL = re.compile(r"postgres(ql)?(\+\w+)?")
-_OPTIONS = re.compile(r"\?(?=(?:user|password|host|port|options|application_name|ssl\w+)=)")
+_OPTIONS = re.compile(r"\?(?=(?:\w+=[^&@?]*&)*(?:user|password|options|application_name|ssl\w+)=)")
 _STRAY_PERCENT = re.compile(r"%(?![0-9a-fA-F]{2})")
 _SECRET_OPTIONS = ("password", "sslpassword")
 _EXPECTED = "Write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, or sqlite:///FILE."
@@ -52,7 +52,7 @@ def _postgresql(rest: str, source: str) -> URL:
     account, _, address = location.rpartition("@")
     user, _, password = account.partition(":")
     try:
-        url = make_url("?".join([f"postgresql+psycopg://{address}", *options]))
+        url = make_url(f"postgresql+psycopg://{address}").update_query_string("".join(options))
     except (ArgumentError, ValueError):
         url = None
     if url is None or not 0 < (1 if url.port is None else url.port) < 65536:

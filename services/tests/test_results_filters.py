@@ -1,0 +1,66 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from iosweep.analysis.filters import Condition, Order, parse_sort, parse_where
+from iosweep_model import InputError
+
+
+@pytest.mark.parametrize(
+    ("text", "conditions"),
+    [
+        ("disk_rpm=15K,SSD", [("disk_rpm", "=", (15000, 0))]),
+        (" Disk-RPM == 'ssd' ", [("disk_rpm", "=", (0,))]),
+        ("buffer_pool_gb>=512MB", [("buffer_pool_gb", ">=", (0.5,))]),
+        ("sampling_pct>0", [("sampling_pct", ">", (0,))]),
+        ("processor_speed<z14", [("processor_speed", "<", (1.0,))]),
+        ("tx_p99_ms<>null", [("tx_p99_ms", "!=", (None,))]),
+        ("iops>1e3 AND bottleneck=Disk", [("iops", ">", (1000,)), ("bottleneck", "=", ("disk",))]),
+        ("cpus=1,2, midaw=no", [("cpus", "=", (1, 2)), ("midaw", "=", (False,))]),
+    ],
+)
+def test_conditions(text, conditions):
+    assert parse_where([text]) == [Condition(*each) for each in conditions]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("disk_rmp=ssd", r"Did you mean disk_rpm\?"),
+        ("tx_p99_ms", "in a shell, quote it"),
+        ("1<iops<5", "not a condition"),
+        ("iops>nan", "not a plain number"),
+        ("iops>1,000", "not a plain number"),
+        ("disk_rpm>ssd", "neither above nor below"),
+        ("workload<oltp", "not a number"),
+        ("workload=olpt", r"Did you mean oltp\?"),
+        ("iops; DROP TABLE store_results=1", "not a parameter or metric"),
+        ("iops>" + "1" * 5000, "the most"),
+    ],
+)
+def test_bad_conditions(text, complaint):
+    with pytest.raises(InputError, match=complaint):
+        parse_where([text])
+
+
+def test_orders():
+    assert parse_sort(["iops, -Elapsed-S", "cost:DESC", "cpus asc"]) == [
+        Order("iops"),
+        Order("elapsed_s", descending=True),
+        Order("cost", descending=True),
+        Order("cpus"),
+    ]
+
+
+_NAMES = st.sampled_from(["seed", "iops", "system", "disk_rpm", "cached", "n", "evidence", ""])
+_REST = st.text("=<>!, -.e19&~/nul\0²", max_size=12) | st.text(max_size=6)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(_NAMES, st.sampled_from(["=", "<", ""]), _REST)
+def test_any_text_is_read_or_refused_cleanly(name, comparison, rest):
+    for parse in (parse_where, parse_sort):
+        with suppress(InputError):
+            assert parse([name + comparison + rest])
