@@ -168,9 +168,9 @@ def _sweep(row: RowMapping) -> Sweep:
     driver = row["driver"]
     if row["state"] == "running" and (row["expired"] or drivers.has_died(driver)):
         fields["state"] = "stale"
-    return Sweep(
-        **fields | {"axes": tuple(row["axes"]), "driver": driver and drivers.describe(driver)}
-    )
+    fields["axes"] = tuple(row["axes"])
+    fields["driver"] = driver and drivers.describe(driver)
+    return Sweep(**fields)
 
 
 def _time_ordered_uuid() -> str:
