@@ -4,6 +4,7 @@ import time
 
 from iosweep.cli import output
 from iosweep.cli.arguments import Json, SweepName
+from iosweep.cli.namespace import current_release
 
 _WAIT_S = 30.0
 _POLL_S = 0.25
@@ -19,7 +20,11 @@ def command(reference: SweepName, as_json: Json = False) -> None:
         while sweep.state == "running" and time.monotonic() < deadline:
             time.sleep(_POLL_S)
             sweep = store.refresh(sweep)
-        if sweep.state == "stale":  # its driver died before it could answer
+        if release := current_release():
+            from iosweep.cluster.jobs import remove
+
+            remove(release, sweep.uuid)
+        if release or sweep.state == "stale":  # a driver may have started, or died, meanwhile
             sweep = store.request_cancel(sweep)
     if as_json:
         output.print_json(sweep.summary())

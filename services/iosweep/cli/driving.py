@@ -1,11 +1,11 @@
 """What `run` and `resume` share: driving a sweep in view of the user, and the exit status."""
 
-import shlex
 import signal
 from contextlib import suppress
 
 import typer
 
+from iosweep.cli.namespace import suggested
 from iosweep.cli.progress import progress_display
 from iosweep.cli.sweep_summary import print_summary
 from iosweep.errors import ServiceError
@@ -28,7 +28,7 @@ def drive_and_report(store: Store, sweep: Sweep, workers: Workers, as_json: bool
     except (LeaseLostError, SweepBusyError):
         raise
     except ServiceError as error:
-        resume = f"iosweep resume {shlex.quote(sweep.label)}"
+        resume = suggested("resume", sweep.label)
         raise ServiceError(f"{error}\nWhat was stored is kept, and `{resume}` goes on.") from None
     print_summary(store, ending.sweep, as_json)
     return ending

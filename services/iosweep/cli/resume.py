@@ -6,6 +6,7 @@ import typer
 
 from iosweep.cli import output
 from iosweep.cli.arguments import Json, SweepName, WorkerLimit
+from iosweep.cli.namespace import current_release
 from iosweep.formatting import counted
 from iosweep_model import InputError
 
@@ -13,6 +14,10 @@ from iosweep_model import InputError
 def command(
     reference: SweepName,
     workers: WorkerLimit = None,
+    wait: Annotated[
+        bool,
+        typer.Option("--wait/--no-wait", help="On a cluster: return when the new job has ended."),
+    ] = True,
     as_json: Json = False,
     as_job: Annotated[bool, typer.Option("--as-job", hidden=True)] = False,
 ) -> None:
@@ -25,6 +30,10 @@ def command(
     pool = Workers(workers)
     with command_store(create=False) as store:
         sweep = store.find(reference)
+        if release := current_release():
+            from iosweep.cli.on_cluster import resume_as_job
+
+            resume_as_job(release, store, sweep, workers, wait, as_json)
         # A cluster retries a job that exits with an error, so a job does so only if that can help.
         if as_job and (sweep.state == "cancelled" or sweep.cancel_requested):
             print_summary(store, store.request_cancel(sweep), as_json)

@@ -1,11 +1,19 @@
 """`iosweep run`: a new sweep."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from iosweep.cli import output
-from iosweep.cli.arguments import Json, WorkerLimit, spec_from
+from iosweep.cli.arguments import (
+    Json,
+    NewName,
+    NoCache,
+    SpecArguments,
+    TrackChoice,
+    WorkerLimit,
+    spec_from,
+)
 from iosweep.formatting import counted, display, duration, size
 
 if TYPE_CHECKING:
@@ -15,21 +23,10 @@ _VALUES_LISTED = 8
 
 
 def command(
-    arguments: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[SPEC] [NAME=V1,V2...]",
-            help="A spec's path or a shipped experiment, and parameters that replace the spec's.",
-        ),
-    ] = None,
-    name: Annotated[str | None, typer.Option(help="The sweep's name, if not the spec's.")] = None,
-    no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Simulate even the points that are already stored.")
-    ] = False,
-    track: Annotated[
-        Literal["all", "summary"] | None,
-        typer.Option(help="Log every point in MLflow (the default, up to 5 GB), or a summary."),
-    ] = None,
+    arguments: SpecArguments = None,
+    name: NewName = None,
+    no_cache: NoCache = False,
+    track: TrackChoice = None,
     workers: WorkerLimit = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only show its size, and estimate time and disk.")
@@ -61,9 +58,7 @@ def command(
     raise typer.Exit(0 if ending.sweep.state == "done" else 1)
 
 
-def _print_estimate(
-    plan: "Plan", track: Literal["all", "summary"] | None, workers: int | None, as_json: bool
-) -> None:
+def _print_estimate(plan: "Plan", track: TrackChoice, workers: int | None, as_json: bool) -> None:
     from iosweep.sweep.estimate import estimate
     from iosweep.tracking import choose_track
     from iosweep_model import InputError

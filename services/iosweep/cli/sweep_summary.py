@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from iosweep.cli import output
+from iosweep.cli.namespace import current_release, suggested
 from iosweep.formatting import counted, display
 from iosweep.store import Store, Sweep
 from iosweep.sweep.findings import Findings, findings
@@ -24,12 +25,15 @@ def print_summary(store: Store, sweep: Sweep, as_json: bool) -> None:
         print(output.printable(sweep.message))
     if sweep.done and sweep.state in ("done", "failed"):
         _print_findings(findings(store, sweep), sweep)
-    label = shlex.quote(sweep.label)
-    steps = [("Results", f"iosweep results {label}")] if sweep.done else []
-    if sweep.state == "done":
-        steps.append(("MLflow", where_tracked(store, sweep)))
+    steps = [("Results", suggested("results", sweep.label))] if sweep.done else []
+    if sweep.state != "done":
+        again = "Retry" if sweep.state == "failed" else "Go on"
+        steps.append((again, suggested("resume", sweep.label)))
     else:
-        steps.append(("Retry" if sweep.state == "failed" else "Go on", f"iosweep resume {label}"))
+        # A cluster's MLflow is reached through a tunnel, which closes when this command ends.
+        steps.append(
+            ("MLflow", suggested("ui") if current_release() else where_tracked(store, sweep))
+        )
     print()
     output.print_table((), [(f"{step}:", how) for step, how in steps])
 
@@ -57,7 +61,7 @@ def _warn_of_gaps(store: Store, sweep: Sweep) -> None:
             where = settings(sweep.axes, failure.params) or "The point"
             output.warn(f"{where} failed: {failure.error}")
         if sweep.failed > _LISTED:
-            output.note(f"`iosweep logs {shlex.quote(sweep.label)}` lists more failed points.")
+            output.note(f"`{suggested('logs', sweep.label)}` lists more failed points.")
 
 
 def settings(names: Iterable[str], values: Mapping[str, Any]) -> str:

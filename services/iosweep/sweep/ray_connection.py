@@ -1,14 +1,14 @@
 """Joining a Ray cluster as its driver, and leaving the process as it was found."""
 
 import logging
-import os
 import signal
 import socket
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
+from iosweep.environment import environment
 from iosweep.errors import ServiceError
 from iosweep.sweep.private_ray import PrivateRay, private_settings
 from iosweep_model import InputError
@@ -33,9 +33,7 @@ def joined(cluster: str | PrivateRay) -> Iterator[None]:
     if isinstance(cluster, str) and cluster != "auto":
         _check_listening(cluster)
     with ExitStack() as stack:
-        stack.enter_context(
-            _environment(_DRIVER_SETTINGS | (private_settings() if private else {}))
-        )
+        stack.enter_context(environment(_DRIVER_SETTINGS | (private_settings() if private else {})))
         import ray
 
         if isinstance(cluster, PrivateRay):
@@ -83,20 +81,6 @@ def _check_listening(address: str) -> None:
             f"No Ray cluster answers at {address}: {error.strerror or error}. "
             "Unset RAY_ADDRESS to run on this machine."
         ) from None
-
-
-@contextmanager
-def _environment(settings: Mapping[str, str]) -> Iterator[None]:
-    before = {name: os.environ.get(name) for name in settings}
-    os.environ.update(settings)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if value is None:
-                os.environ.pop(name, None)
-            else:
-                os.environ[name] = value
 
 
 @contextmanager
