@@ -3,10 +3,8 @@
 Every call may be repeated after a failure, whether or not it took effect.
 """
 
-import getpass
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Protocol
 
 from iosweep.store import Sweep
@@ -49,11 +47,3 @@ class PointWriter(Protocol):
 
     def settle(self, total: int) -> None:
         """Tidies up after the last of the experiment's `total` runs."""
-
-
-@cache
-def user_name() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "unknown"

@@ -1,4 +1,4 @@
-"""Points' runs written straight into MLflow's tables, a thousand to a transaction."""
+"""Points' runs written straight into MLflow's tables, many to a transaction."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,13 +10,20 @@ from iosweep.tracking.backend import Experiment
 from iosweep.tracking.rows import RUN_TABLES, insert_runs
 from iosweep.tracking.runs import POINT_TAG, Run
 
-# A PostgreSQL connection uses one processor, and nearly all the work is on that side.
-_POSTGRES_CONNECTIONS = 4
-_RUNS_PER_TRANSACTION = 1000
+# Nearly all the work is PostgreSQL's, where a connection uses one processor. Two get in each
+# other's way at the ends of the indexes, so the second is used only when the first falls behind.
+_POSTGRES_CONNECTIONS = 2
+_RUNS_PER_TRANSACTION = 2000
 _FEW_RUNS = 5000
 
 _PRESENT = sa.text("SELECT run_uuid FROM runs WHERE run_uuid IN :ids").bindparams(
     sa.bindparam("ids", expanding=True)
+)
+# Only a superuser can skip them, and only by silencing all triggers: so not if a site has its own.
+_MAY_SKIP_CHECKS = sa.text(
+    f"""SELECT current_setting('is_superuser') = 'on' AND NOT EXISTS (
+        SELECT FROM pg_trigger WHERE NOT tgisinternal AND tgrelid::regclass::text IN {RUN_TABLES}
+    ) FROM experiments WHERE experiment_id = :id FOR KEY SHARE"""
 )
 _FROM_THE_API = sa.text(
     "SELECT tags.value, runs.run_uuid, runs.status FROM runs JOIN tags USING (run_uuid) "
@@ -37,7 +44,7 @@ class BulkWriter:
     def write(self, runs: Sequence[Run]) -> dict[int, str]:
         known = self._from_the_api
         runs_left = [run for run in runs if run.index not in known] if known else runs
-        share = max(-(-len(runs_left) // self._connections), _RUNS_PER_TRANSACTION // 10)
+        share = _RUNS_PER_TRANSACTION
         shares = [runs_left[at : at + share] for at in range(0, len(runs_left), share)]
         with ThreadPoolExecutor(self._connections) as pool:
             list(pool.map(self._insert_missing, shares))
@@ -58,13 +65,20 @@ class BulkWriter:
             if self._engine.name == "sqlite":
                 connection.exec_driver_sql("PRAGMA cache_size = -32000")
             else:
-                # Planned while `runs` is small, each row's foreign key check would scan all of it.
-                connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+                self._spare_key_checks(connection)
             present = set(connection.scalars(_PRESENT, {"ids": [run.id for run in runs]}))
             insert_runs(connection, self._experiment, [r for r in runs if r.id not in present])
 
+    def _spare_key_checks(self, connection: sa.Connection) -> None:
+        """Checking that each row's run exists is 40 % of the work, and we have just inserted it."""
+        # Planned while `runs` is small, each check would scan all of it.
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+        # The one key that could be wrong is checked, and held, here.
+        if connection.scalar(_MAY_SKIP_CHECKS, {"id": int(self._experiment.id)}):
+            connection.exec_driver_sql("SET LOCAL session_replication_role = replica")
+
     def _adopt_earlier_runs(self, sweep: Sweep) -> dict[int, str]:
-        """Those that an earlier attempt logged through a server. It may have left some half made."""
+        """Those that an earlier attempt logged through a server. Half-made ones are deleted."""
         values = {
             "experiment": int(self._experiment.id),
             "derived": sweep.run_id(None)[:24] + "%",

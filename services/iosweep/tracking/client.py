@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from iosweep.store import Sweep
-from iosweep.tracking.backend import Experiment, user_name
+from iosweep.tracking.backend import Experiment
 from iosweep.tracking.database import artifact_folder
 from iosweep.tracking.runs import KIND_TAG, POINT_TAG, SWEEP_TAG, Run
 from iosweep.tracking.settings import Location, prepare_import
@@ -157,8 +157,7 @@ def _tagged(
 
 
 def _create(client: MlflowClient, experiment: Experiment, run: Run) -> entities.Run:
-    tags = {**run.tags, "mlflow.user": user_name()}
-    return client.create_run(experiment.id, run.started_ms, tags, run.name)
+    return client.create_run(experiment.id, run.started_ms, dict(run.tags), run.name)
 
 
 def _fill(client: MlflowClient, made: entities.Run, run: Run) -> str:

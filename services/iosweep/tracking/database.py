@@ -16,7 +16,7 @@ from iosweep.errors import ServiceError
 from iosweep.store import Sweep
 from iosweep.tracking.backend import Experiment
 from iosweep.tracking.rows import RUN_TABLES, artifact_uri, insert_runs
-from iosweep.tracking.runs import KIND_TAG, SWEEP_TAG, Run
+from iosweep.tracking.runs import LABEL_TAG, SWEEP_TAG, Run
 
 _LONGEST_ARTIFACT_URI = 200
 
@@ -26,13 +26,14 @@ _FIND = """
 _CREATE = """
     INSERT INTO experiments (name, artifact_location, lifecycle_stage, creation_time,
     last_update_time) VALUES (:name, :location, 'active', :now, :now) ON CONFLICT DO NOTHING"""
+_NAMED = "SELECT experiment_id FROM experiments WHERE name = :name AND workspace = 'default'"
 _SET_STAGE = """
     UPDATE experiments SET lifecycle_stage = :stage, last_update_time = :now
     WHERE experiment_id = :id AND lifecycle_stage != :stage"""
 _RESTORE_RUNS = "UPDATE runs SET lifecycle_stage = 'active', deleted_time = NULL"
 _FIND_SWEEP_RUN = """
-    SELECT run_uuid FROM tags JOIN runs USING (run_uuid)
-    WHERE key = :tag AND value = 'sweep' AND experiment_id = :id"""
+    SELECT run_uuid FROM runs WHERE run_uuid = :run UNION
+    SELECT run_uuid FROM tags JOIN runs USING (run_uuid) WHERE key = :tag AND experiment_id = :id"""
 _UPSERT_METRIC = """
     INSERT INTO {table} (key, value, run_uuid, timestamp, step, is_nan)
     VALUES (:key, :value, :run, :now, 0, false) ON CONFLICT {then}"""
@@ -62,7 +63,7 @@ class DatabaseExperiments:
                 return None
             number = _execute(
                 connection,
-                "SELECT experiment_id FROM experiments WHERE name = :name AND workspace = 'default'",
+                _NAMED,
                 name=name,
             ).scalar_one()
             connection.execute(
@@ -81,13 +82,10 @@ class DatabaseExperiments:
 
     def save_sweep_run(self, experiment: Experiment, run: Run) -> str:
         with self._engine.begin() as connection:
-            # The derived ID first: the search by tag reads every run in the database.
+            # Not by its kind, a tag that every point has too: this one takes no long scan.
             run_id: str | None = _execute(
-                connection, "SELECT run_uuid FROM runs WHERE run_uuid = :run", run=run.id
+                connection, _FIND_SWEEP_RUN, tag=LABEL_TAG, id=int(experiment.id), run=run.id
             ).scalar()
-            if run_id is None and not experiment.artifact_location.endswith(run.id[:24]):
-                found = _execute(connection, _FIND_SWEEP_RUN, tag=KIND_TAG, id=int(experiment.id))
-                run_id = found.scalar()
             if run_id is None:
                 insert_runs(connection, experiment, [run])
                 return run.id

@@ -28,7 +28,7 @@ def attach(store: "Store", sweep: "Sweep", name: str, content: bytes) -> None:
 
 
 def delete_experiment(store: "Store", sweep: "Sweep") -> None:
-    """Removes the sweep from MLflow. A sweep that never reached MLflow does not need it to be up."""
+    """Removes the sweep from MLflow. One that never got there needs no MLflow."""
     from iosweep.tracking.destination import connect
 
     if store.refresh(sweep).experiment_id is None:

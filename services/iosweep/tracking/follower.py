@@ -18,6 +18,7 @@ from iosweep.tracking.destination import connect
 from iosweep.tracking.overview import RAN_OUT
 from iosweep.tracking.projection import Projection
 from iosweep.tracking.settings import Location
+from iosweep.tracking.tracker import lease_holder
 from iosweep_model import InputError
 
 _POLL_S = 0.5
@@ -75,7 +76,7 @@ class Follower:
 
     def _is_superseded(self, store: Store, sweep: Sweep) -> bool:
         """Its driver froze, and another has taken over, with a tracker of its own."""
-        return bool(store.refresh(sweep).driver != self._order["driver"])
+        return bool(lease_holder(store.refresh(sweep)) != self._order["driver"])
 
     def _rest(self, seconds: float) -> None:
         if self._told.wait(seconds):

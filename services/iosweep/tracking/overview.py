@@ -1,5 +1,6 @@
 """The sweep's own run: its fixed parameters, its spec, a summary and a plot."""
 
+import getpass
 import re
 import time
 from collections.abc import Iterable, Sequence
@@ -16,8 +17,10 @@ from iosweep.tracking.plot import effects_svg
 from iosweep.tracking.runs import (
     DESCRIPTION_TAG,
     KIND_TAG,
+    LABEL_TAG,
     LONGEST_TAG,
     SWEEP_TAG,
+    USER_TAG,
     Run,
     Status,
     created_ms,
@@ -74,7 +77,8 @@ class Overview:
             tags={
                 KIND_TAG: "sweep",
                 SWEEP_TAG: sweep.uuid,
-                "iosweep.label": sweep.label,
+                USER_TAG: _user_name(),
+                LABEL_TAG: sweep.label,
                 "iosweep.model_version": sweep.model_version,
                 "iosweep.state": self._state,
                 DESCRIPTION_TAG: self._description()[:LONGEST_TAG],
@@ -164,3 +168,10 @@ def _table(headers: Sequence[str], sides: str, rows: Sequence[Sequence[str]]) ->
 def _as_text(text: str) -> str:
     """One line that Markdown shows as it is. Entities do so in every dialect; backslashes don't."""
     return _MARKUP.sub(lambda match: f"&#{ord(match[0])};", " ".join(text.split()))
+
+
+def _user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

@@ -5,13 +5,13 @@ from typing import Any, cast
 
 import sqlalchemy as sa
 
-from iosweep.tracking.backend import Experiment, user_name
-from iosweep.tracking.runs import NAME_TAG, Run
+from iosweep.tracking.backend import Experiment
+from iosweep.tracking.runs import NAME_TAG, USER_TAG, Run
 
 RUN_TABLES = ("latest_metrics", "metrics", "params", "tags", "runs")  # each before its parent
 
 _RUN_COLUMNS = (
-    "run_uuid, name, status, start_time, end_time, artifact_uri, experiment_id, user_id, "
+    "run_uuid, name, status, start_time, end_time, artifact_uri, user_id, experiment_id, "
     "lifecycle_stage, source_type, source_name, entry_point_name, source_version"
 )
 _PAIR_COLUMNS = "key, value, run_uuid"
@@ -24,7 +24,7 @@ def artifact_uri(experiment: Experiment, run_id: str) -> str:
 
 def insert_runs(connection: sa.Connection, experiment: Experiment, runs: Sequence[Run]) -> None:
     """Adds runs that do not exist yet, in the connection's transaction."""
-    same = (int(experiment.id), user_name(), "active", "UNKNOWN", "", "", "")
+    same = (int(experiment.id), "active", "UNKNOWN", "", "", "")
     heads = (
         (
             run.id,
@@ -33,6 +33,7 @@ def insert_runs(connection: sa.Connection, experiment: Experiment, runs: Sequenc
             run.started_ms,
             None if run.status == "RUNNING" else run.logged_ms,
             artifact_uri(experiment, run.id),
+            run.tags.get(USER_TAG, "unknown"),
             *same,
         )
         for run in runs

@@ -11,7 +11,9 @@ from iosweep_model import PARAMETERS, SSD, ProcessorSpeed, Value
 KIND_TAG = "iosweep.kind"
 SWEEP_TAG = "iosweep.sweep"
 POINT_TAG = "iosweep.point"
+LABEL_TAG = "iosweep.label"
 NAME_TAG = "mlflow.runName"
+USER_TAG = "mlflow.user"
 DESCRIPTION_TAG = "mlflow.note.content"
 
 # The API enforces MLflow's limits, and rows written directly do not pass through it.

@@ -15,7 +15,7 @@ class Scale:
 
     @classmethod
     def around(cls, low: float, high: float) -> Self:
-        """From zero, so that a small effect looks small; in powers of ten where the range is wide."""
+        """From zero, so that a small effect looks small; or in powers of ten, for a wide range."""
         if low > 0 and high >= _LOG_FROM_RATIO * low:
             first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
             stride = math.ceil((last - first) / (_MOST_STEPS + 1))

@@ -41,7 +41,7 @@ class MlflowServer:
         self.port = port
         self.url = f"http://{HOST}:{port}"
         self.pid: int | None = None
-        self._location = location
+        self.location = location
         self._options = options
         self._environment = {
             **NO_OUTSIDE_CONTACT,
@@ -64,7 +64,7 @@ class MlflowServer:
         require_free(self.port)
         command = [sys.executable, "-P", "-m", "mlflow", "server", "--host", HOST, "--workers", "1"]
         command += ["--port", str(self.port), "--uvicorn-opts=--no-access-log", *self._options]
-        command += ["--artifacts-destination", self._location.artifacts.as_uri()]
+        command += ["--artifacts-destination", self.location.artifacts.as_uri()]
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
             ["sh", "-c", _TIED_TO_PARENT, "mlflow", *command],
@@ -117,7 +117,7 @@ class MlflowServer:
     def _failure(self, what: str) -> ServiceError:
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").strip().splitlines() or ["no output"]
-        return ServiceError(f"MLflow's server {what}: {self._location.redact(lines[-1])}")
+        return ServiceError(f"MLflow's server {what}: {self.location.redact(lines[-1])}")
 
 
 @contextmanager

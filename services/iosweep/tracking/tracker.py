@@ -55,7 +55,7 @@ class Tracker:
         self._send(
             store=store.url.render_as_string(hide_password=False),
             sweep=sweep.uuid,
-            driver=sweep.driver,
+            driver=lease_holder(sweep),
             patience_s=self._patience_s,
         )
 
@@ -138,3 +138,8 @@ class Tracker:
                 problem,
                 self._resume,
             )
+
+
+def lease_holder(sweep: "Sweep") -> str | None:
+    """A stale driver is one too, since it may wake and go on."""
+    return sweep.driver if sweep.state in ("running", "stale") else None
