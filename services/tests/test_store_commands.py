@@ -43,6 +43,20 @@ def test_list_status_and_results_tell_of_failed_and_skipped_points(capsys):
     assert "no result for 1 of its 4 points" in printed("results", sweep.label).err
 
 
+def test_delete_takes_the_mlflow_experiment_along(monkeypatch, capsys):
+    seen = []
+
+    def delete_experiment(store, sweep):
+        seen.append(store.refresh(sweep).label)
+
+    monkeypatch.setattr("iosweep.tracking.delete_experiment", delete_experiment)
+    with open_store() as store:
+        first, _ = (made_up.finished(store, made_up.seeds(2)) for _ in range(2))
+        assert main(["delete", "scan"]) == 0
+        assert (seen, store.sweeps()) == (["scan-2"], [first])
+    assert capsys.readouterr().out == "Deleted scan-2 and its 2 results.\n"
+
+
 def test_delete_waits_for_the_driver_and_for_mlflow(postgres, monkeypatch, capsys):
     monkeypatch.setenv("MLFLOW_TRACKING_URI", postgres.url("no_such_database"))
     with open_store() as store:

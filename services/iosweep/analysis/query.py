@@ -66,14 +66,18 @@ class ResultQuery:
 
     def chunks(self, limit: int | None = None) -> Iterator[Sequence[Sequence[Any]]]:
         """Lists of rows, each in the order of `columns`. `limit` overrides `top`."""
-        query = (
-            self._matching(*(self._column(name).label(name) for name in self.columns))
-            .order_by(*(order.to_sql(self._column(order.name)) for order in self.sort))
-            .order_by(self._source.column("point"))
-        )
-        if limit := limit or self.top:
-            query = query.limit(min(limit, self.sweep.points))
-        return self.points.stream(query)
+        columns = [self._column(name).label(name) for name in self.columns]
+        order = [each.to_sql(self._column(each.name)) for each in self.sort]
+        order.append(self._source.column("point"))
+        limit = limit or self.top
+        if limit is None or limit >= self.sweep.points:
+            query = self._matching(*columns)
+        elif self.mean or not self.sort:
+            query = self._matching(*columns).limit(limit)
+        else:  # sorting IDs, to fetch only the winners whole, is much quicker than sorting rows
+            winners = self._matching(self.points.column("id")).order_by(*order).limit(limit)
+            query = self.points.select_among(winners, *columns)
+        return self.points.stream(query.order_by(*order))
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for chunk in self.chunks():

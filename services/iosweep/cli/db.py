@@ -97,6 +97,7 @@ def copy(
 
 
 def _ends(source: str | None, target: str | None) -> tuple["URL", "URL"]:
+    from iosweep.store import open_store
     from iosweep.store.urls import configured_url, database_url, local_url, shown
 
     to_url = database_url(target, "The target") if target else configured_url()
@@ -111,6 +112,7 @@ def _ends(source: str | None, target: str | None) -> tuple["URL", "URL"]:
             f"That would copy {shown(to_url)} into itself. Name the other store, as in "
             "`iosweep db copy postgresql://USER@HOST/DATABASE`."
         )
-    if from_url.get_backend_name() == "sqlite" and not Path(shown(from_url)).is_file():
-        raise InputError(f"There is no store at {shown(from_url)} to copy.")
+    with open_store(from_url, read_only=True) as untouched:
+        if untouched.schema.revision is None:
+            raise InputError(f"There is no store at {shown(from_url)} to copy.")
     return from_url, to_url

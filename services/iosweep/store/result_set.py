@@ -54,6 +54,13 @@ class ResultSet:
         query = select(*columns).select_from(views.DETAILED_RESULTS)
         return query.where(results.c.sweep_id == self.sweep.id)
 
+    def select_among(
+        self, ids: Select[*tuple[Any, ...]], *columns: ColumnElement[Any]
+    ) -> Select[*tuple[Any, ...]]:
+        """From the rows whose `id` another query of this sweep gives."""
+        query = select(*columns).select_from(views.DETAILED_RESULTS)
+        return query.where(results.c.id.in_(ids.correlate(None)))
+
     def fetch(self, query: Select[*tuple[Any, ...]]) -> Sequence[Row[*tuple[Any, ...]]]:
         with self.store.database.reading() as connection:
             return connection.execute(query).all()

@@ -100,7 +100,7 @@ def _add_declared_columns(connection: Connection) -> None:
     def addition(new: Column[Any]) -> str:
         return f'ADD COLUMN "{new.name}" {new.type.compile(connection.dialect)}'
 
-    for each in (settings, results):  # in the order in which a running sweep locks them
+    for each in (results, settings):  # in the order in which a running sweep locks them
         present = views.column_names(connection, each.name)
         additions = [addition(new) for new in each.c if new.name not in present]
         if additions and connection.dialect.name == "postgresql":
