@@ -18,5 +18,5 @@ def in_background(function: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, name="iosweep-simulator", daemon=True).start()
+    threading.Thread(target=run, daemon=True).start()
     return future

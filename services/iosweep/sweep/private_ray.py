@@ -3,10 +3,12 @@
 import os
 import secrets
 import shutil
+import signal
 import site
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -65,10 +67,25 @@ class PrivateRay:
         said = self._log.read_text(errors="replace").strip().splitlines()[-_LOG_LINES_SHOWN:]
         raise ServiceError("\n".join(["Ray did not start on this machine.", *said]))
 
+    def check_alive(self) -> None:
+        if self._keeper.poll() is not None:
+            raise ServiceError("The private Ray was stopped from outside.")
+
     def stop(self) -> None:
         """Returns when its processes and files are gone."""
         self._keeper.communicate(b"\n")  # closing is not enough if this process has forked
-        shutil.rmtree(self.folder, ignore_errors=True)  # if the keeper was killed
+        if self._keeper.returncode:
+            self._clear_up_after_keeper()
+
+    def _clear_up_after_keeper(self) -> None:
+        """A worker in mid-task outlives the rest of Ray. All are still in the keeper's session."""
+        import psutil
+
+        for pid in psutil.pids() if os.name == "posix" else ():
+            with suppress(ProcessLookupError, PermissionError):
+                if pid and os.getsid(pid) == self._keeper.pid:
+                    os.kill(pid, signal.SIGKILL)
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def _environment(self) -> dict[str, str]:
         inherited = {

@@ -3,6 +3,7 @@
 import logging
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -36,8 +37,13 @@ def joined(cluster: str | PrivateRay) -> Iterator[None]:
         stack.enter_context(environment(_DRIVER_SETTINGS | (private_settings() if private else {})))
         import ray
 
+        # Ray reports each lost worker on standard output, which is for results.
+        stack.enter_context(_replaced("ray._private.worker", "print_to_stdstream", _discard))
         if isinstance(cluster, PrivateRay):
-            stack.enter_context(_on_loopback())
+            # Ray reads this switch when it is first imported, which the caller may have done.
+            stack.enter_context(
+                _replaced("ray._private.ray_constants", "ENABLE_RAY_CLUSTER", False)
+            )
             address = cluster.wait_for_address()
         else:
             address = cluster
@@ -48,6 +54,10 @@ def joined(cluster: str | PrivateRay) -> Iterator[None]:
         finally:
             with _own_signal_handlers():
                 ray.shutdown()
+
+
+def _discard(*_: object, **__: object) -> None:
+    pass
 
 
 def _connect(address: str) -> None:
@@ -84,15 +94,17 @@ def _check_listening(address: str) -> None:
 
 
 @contextmanager
-def _on_loopback() -> Iterator[None]:
-    """Ray reads this switch when it is first imported, which the calling program may have done."""
-    from ray._private import ray_constants
-
-    before, ray_constants.ENABLE_RAY_CLUSTER = ray_constants.ENABLE_RAY_CLUSTER, False
+def _replaced(module_name: str, name: str, value: object) -> Iterator[None]:
+    """For what Ray has no setting. A version of Ray that lacks the name is left as it is."""
+    names = vars(sys.modules[module_name]) if module_name in sys.modules else {}
+    if name not in names:
+        yield
+        return
+    before, names[name] = names[name], value
     try:
         yield
     finally:
-        ray_constants.ENABLE_RAY_CLUSTER = before
+        names[name] = before
 
 
 @contextmanager

@@ -80,7 +80,9 @@ def _start_ray(folder: Path, workers: int | None) -> tuple[str, object]:
     try:
         return _start_bare_node(folder, options)
     except (ImportError, AttributeError, TypeError):
-        context = ray.init(address="local", _temp_dir=str(folder), log_to_driver=False, **options)
+        context: Any = ray.init(
+            address="local", _temp_dir=str(folder), log_to_driver=False, **options
+        )
         return context.address_info["gcs_address"], context
 
 
@@ -96,7 +98,8 @@ def _start_bare_node(folder: Path, options: dict[str, Any]) -> tuple[str, object
         def start_api_server(self, **_: object) -> None:
             pass
 
-    params = RayParams(temp_dir=str(folder), no_monitor=True, include_log_monitor=False, **options)
+    options = {**options, "no_monitor": True, "include_log_monitor": False}
+    params = RayParams(temp_dir=str(folder), **options)
     node = BareNode(params, head=True, shutdown_at_exit=False)
     return node.gcs_address, node
 

@@ -1,10 +1,8 @@
 """Where batches run: in this process while that is quicker, and otherwise on Ray."""
 
 import logging
-import math
 import os
 import sys
-import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
@@ -16,12 +14,12 @@ from iosweep.formatting import counted
 from iosweep.store import InputFile
 from iosweep.sweep.background import in_background
 from iosweep.sweep.batch import Fetch, Job, OtherModelError, Outcome, Work, run_batch
+from iosweep.sweep.census import Census
 from iosweep.sweep.private_ray import PrivateRay
 from iosweep.sweep.ray_connection import check_address, joined
 from iosweep_model import InputError
 
 _DEFAULT_TIMEOUT_S = 600.0
-_RECOUNT_S = 2.0
 
 _logger = logging.getLogger(__name__)
 
@@ -52,13 +50,13 @@ class Workers:
         self._task: Any = None
         self._running: dict[Future[Outcome], Any] = {}
         self._shared: tuple[Job, Fetch] | None = None
-        self._count, self._counted_at = 0, -math.inf
+        self._census: Census | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._task = self._shared = None
+        self._task = self._shared = self._census = None
         self._running.clear()
         self._exit.close()
 
@@ -84,22 +82,15 @@ class Workers:
 
         # The scheduler retries, and not Ray, so that a batch that kills its worker gets split.
         self._task = ray.remote(num_cpus=1, max_retries=0)(run_batch)
+        self._census = Census()
         _logger.info("Running on %s, with %s.", where, counted(self.count(), "worker"))
 
     def count(self) -> int:
         """How many batches can run at once. It changes as a cluster's nodes come and go."""
-        if not self.on_ray:
-            return 1
-        if time.monotonic() - self._counted_at > _RECOUNT_S:
-            import ray
-
-            try:
-                nodes = ray.nodes()
-            except (ray.exceptions.RayError, OSError) as error:
-                raise ServiceError(f"The Ray cluster no longer answers: {error}") from None
-            cpus = sum(int(node["Resources"].get("CPU", 0)) for node in nodes if node["Alive"])
-            self._count, self._counted_at = min(cpus, self.limit or cpus), time.monotonic()
-        return self._count
+        if self._private:
+            self._private.check_alive()
+        cpus = self._census.cpus() if self._census else 1
+        return min(cpus, self.limit or cpus)
 
     def room(self) -> int:
         """How many batches to have in flight: one waiting behind each that runs."""
@@ -136,6 +127,8 @@ class Workers:
             raise WorkerLostError("its node was lost") from None
         except exceptions.WorkerCrashedError:
             raise WorkerLostError("its worker died") from None
+        except exceptions.LocalRayletDiedError:
+            raise ServiceError("The Ray node that this driver runs on has stopped.") from None
         except exceptions.RayError as error:
             cause = getattr(error, "cause", error)
             if isinstance(cause, OtherModelError):
