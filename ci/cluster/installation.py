@@ -16,7 +16,8 @@ _VALUES = Path(__file__).with_name("values.yaml")
 _REQUEST = """
 import sys, urllib.request
 url, *body = sys.argv[1:]
-request = urllib.request.Request(url, *map(str.encode, body), headers={"Content-Type": "application/json"})
+headers = {"Content-Type": "application/json"}
+request = urllib.request.Request(url, *map(str.encode, body), headers=headers)
 print(urllib.request.urlopen(request, timeout=120).read().decode())
 """
 

@@ -18,7 +18,8 @@ print(requests.post(f"http://{sys.argv[1]}:8265/api/jobs/", json=job, headers=to
 """
 HAS_SIMULATED = """
 import pathlib
-print(any("iosweep_model/_engine" in maps.read_text() for maps in pathlib.Path("/proc").glob("[0-9]*/maps")))
+loaded = pathlib.Path("/proc").glob("[0-9]*/maps")
+print(any("iosweep_model/_engine" in libraries.read_text() for libraries in loaded))
 """
 
 
