@@ -28,7 +28,7 @@ mkdir -p "$ROOT"
 # The cluster's daemons must not inherit the lock, or a killed run would hold it for ever.
 [[ ${HAS_CLUSTER_LOCK:-} ]] || HAS_CLUSTER_LOCK=1 exec flock --close "$ROOT/lock" ci/cluster/test.sh "$@"
 
-export NETWORK_POLICY=1
+export NETWORK_POLICY=${NETWORK_POLICY-1} # empty saves building the program that enforces them
 quietly() { # LOG COMMAND...: shows its output only if it fails
   local file=$ROOT/$1.log; shift
   log "$(basename "$1")"
@@ -36,10 +36,13 @@ quietly() { # LOG COMMAND...: shows its output only if it fails
 }
 
 "$node/down.sh" # what a killed run left
-trap '"$node/down.sh"' EXIT
+trap '"$node/down.sh"; wait' EXIT
 trap 'exit 130' INT TERM
 quietly install "$node/install.sh"
-quietly images "$node/build-images.sh"
+quietly programs "$node/build-programs.sh" &
+quietly images "$node/build-images.sh" pause base python rust postgres iosweep
+wait $!
+quietly operator "$node/build-images.sh" kuberay
 quietly up "$node/up.sh"
 quietly load "$node/load-images.sh" postgres iosweep
 quietly kuberay "$node/kuberay.sh"

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -136,6 +137,22 @@ class Namespace:
             f"Cannot reach the Kubernetes cluster at {self._configuration.host}: {cause}. "
             "Check that it is up, and that --context names the right one."
         )
+
+
+@contextmanager
+def quiet_port_forwards() -> Iterator[None]:
+    """When the network drops, the library prints a traceback. The store reports the loss."""
+    report = threading.excepthook
+
+    def report_others(failure: threading.ExceptHookArgs) -> None:
+        if not (failure.thread and failure.thread.name.startswith("Kubernetes port forward")):
+            report(failure)
+
+    threading.excepthook = report_others
+    try:
+        yield
+    finally:
+        threading.excepthook = report
 
 
 def _said(error: client.ApiException) -> str:
