@@ -1,6 +1,6 @@
 """Every parameter of the model, declared once.
 
-A system's defaults, then a workload's, take precedence over the ones here.
+A workload's defaults take precedence over the ones here, and a system's over both.
 """
 
 from collections.abc import Mapping
@@ -104,9 +104,9 @@ _DECLARED = (
     Number(
         name="threads",
         group="Load",
-        help="Closed load: transactions or I/Os in flight. Open load: the most that run at once.",
+        help="Closed load: the number of transactions or I/Os that are always in flight.",
         workloads=_STEADY,
-        default=16,
+        default=8,
         low=1,
         high=4096,
         integer=True,
@@ -145,7 +145,7 @@ _DECLARED = (
         group="Transactions",
         help="Mean number of pages that a transaction asks the pool for.",
         workloads=_OLTP,
-        default=40.0,
+        default=30.0,
         unit="pages",
         low=1,
         high=10000,
@@ -155,7 +155,7 @@ _DECLARED = (
         group="Transactions",
         help="Processor time of a transaction on a full-speed z14, without its I/O.",
         workloads=_TRANSACTIONS,
-        default=0.5,
+        default=0.6,
         unit="ms",
         low=0.001,
         high=10000,
@@ -165,7 +165,7 @@ _DECLARED = (
         group="Transactions",
         help="Share of the pages asked for that are changed.",
         workloads=_OLTP,
-        default=5.0,
+        default=4.0,
         unit="%",
         low=0,
         high=100,
@@ -184,7 +184,7 @@ _DECLARED = (
         group="Transactions",
         help="Size of the data that the load touches.",
         workloads=_RANDOM,
-        default=200.0,
+        default=500.0,
         unit="GB",
         low=0.001,
         high=1_000_000,
@@ -514,7 +514,7 @@ _DECLARED = (
         group="Storage",
         help="Controller cache, over both servers.",
         workloads=EVERY,
-        default=128.0,
+        default=64.0,
         unit="GB",
         low=0.01,
         high=16384,
@@ -615,7 +615,7 @@ _DECLARED = (
         name="duration_s",
         group="Simulation",
         help="The period that counts and totals cover, where a workload has no end of its own.",
-        workloads=_STEADY,
+        workloads=_STEADY - {"mixed"},
         default=60.0,
         unit="s",
         low=0.001,

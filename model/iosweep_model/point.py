@@ -1,0 +1,164 @@
+"""From a user's values to a result."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from iosweep_model import _engine, combinations
+from iosweep_model.declarations import Value
+from iosweep_model.errors import InputError, ParameterError, SimulationError
+from iosweep_model.evidence import evidence
+from iosweep_model.parameters import PARAMETERS, PRESETS, parameter_named
+from iosweep_model.system import System, preset, system_file
+
+MODEL_VERSION = _engine.MODEL_VERSION
+
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+@dataclass(frozen=True)
+class Result:
+    """`params` is fit to pass back to `evaluate`. A metric that does not apply is absent."""
+
+    params: Mapping[str, Value]
+    metrics: Mapping[str, float | int | str]
+    time_by_layer: Mapping[str, float]  # shares of the elapsed or response time; they sum to 1
+    notes: tuple[str, ...]  # what was asked for and not used, and why
+
+
+@dataclass(frozen=True)
+class _Scenario:
+    """What all points of one workload on one system have in common."""
+
+    system: System
+    acting: frozenset[str]
+    shown_defaults: Mapping[str, Value]
+    # Every parameter, in a fixed order. Those that do not act keep these values.
+    simulated_defaults: Mapping[str, Value | None]
+
+    @classmethod
+    def of(cls, system: System, name: str, workload: str) -> "_Scenario":
+        defaults = {key: parameter.default for key, parameter in PARAMETERS.items()}
+        defaults |= {**system.workload_defaults[workload], "system": name, "workload": workload}
+        acting = (
+            frozenset(
+                key for key, parameter in PARAMETERS.items() if workload in parameter.workloads
+            )
+            - system.ignores
+        )
+        shown = {
+            key: value for key, value in defaults.items() if key in acting and value is not None
+        }
+        inert = preset(system.preset).workload_defaults[workload]
+        simulated = {
+            key: value if key in acting else inert.get(key, PARAMETERS[key].default)
+            for key, value in defaults.items()
+        }
+        return cls(system, acting, shown, simulated)
+
+
+@dataclass(frozen=True)
+class Point:
+    """One configuration: what was given, and the default of all else that acts on its workload."""
+
+    params: Mapping[str, Value]
+    _scenario: _Scenario
+    _inert: tuple[str, ...]
+    _json: str
+
+    @property
+    def system(self) -> System:
+        return self._scenario.system
+
+    @property
+    def acting_params(self) -> Mapping[str, Value]:
+        """Without those that were given and have no effect."""
+        if not self._inert:
+            return self.params
+        return {name: value for name, value in self.params.items() if name not in self._inert}
+
+    @property
+    def key(self) -> bytes:
+        """16 bytes, equal for points that must give equal results."""
+        return hashlib.blake2b(self.system.digest + self._json.encode(), digest_size=16).digest()
+
+    def simulate(self) -> Result:
+        """Releases the GIL, and answers Ctrl-C. Raises SimulationError, or InputError past a limit."""
+        try:
+            metrics, time_by_layer, notes = self.system.simulator.simulate(self._json)
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        except RuntimeError as error:
+            raise SimulationError(str(error)) from None
+        metrics["evidence"] = evidence(self.system.hardware_of, self.acting_params)
+        for name in self._inert:
+            where = self.system.name if name in self.system.ignores else self.params["workload"]
+            notes.append(f"{name} has no effect on {where}.")
+        return Result(self.params, metrics, time_by_layer, tuple(notes))
+
+
+class Resolver:
+    """Turns canonical values into points, reading each input file once.
+
+    `files` says where the content of a path named by a `File` parameter is on this machine.
+    `systems` stand in for the presets or files of those names.
+    """
+
+    def __init__(
+        self, files: Mapping[str, Path] | None = None, systems: Mapping[str, System] | None = None
+    ) -> None:
+        self._files = files or {}
+        self._systems = dict(systems or {})
+        self._scenarios: dict[tuple[Value | None, Value | None], _Scenario] = {}
+
+    def system(self, name: str) -> System:
+        """A preset, or the file at this path. Raises InputError for a bad file."""
+        if name not in self._systems:
+            path = self._files.get(name) or Path(name).expanduser()
+            self._systems[name] = preset(name) if name in PRESETS else system_file(path, name)
+        return self._systems[name]
+
+    def point(self, values: Mapping[str, Value]) -> Point:
+        """Values are not validated again. Raises ImpossiblePointError, or InputError for a bad file."""
+        scenario = self._scenario(values.get("system"), values.get("workload"))
+        simulated = {**scenario.simulated_defaults, **values}
+        inert = tuple(name for name in values if name not in scenario.acting)
+        for name in inert:
+            simulated[name] = scenario.simulated_defaults[name]
+        del simulated["system"]
+        combinations.check(scenario.system, simulated)
+        return Point({**scenario.shown_defaults, **values}, scenario, inert, _to_json(simulated))
+
+    def _scenario(self, system_name: Value | None, workload: Value | None) -> _Scenario:
+        scenario = self._scenarios.get((system_name, workload))
+        if scenario is None:
+            name = str(system_name or PARAMETERS["system"].default)
+            system = self.system(name)
+            chosen = workload or system.defaults.get("workload") or PARAMETERS["workload"].default
+            scenario = self._scenarios[system_name, workload] = _Scenario.of(
+                system, name, str(chosen)
+            )
+        return scenario
+
+
+def canonical(params: Mapping[str, object]) -> dict[str, Value]:
+    """Validated values by their declared names. None leaves a parameter unset."""
+    values = {}
+    for typed, raw in params.items():
+        parameter = parameter_named(typed)
+        if parameter.name in values:
+            raise ParameterError(parameter.name, "given twice.")
+        if raw is not None:
+            values[parameter.name] = parameter.parse(raw)
+    return values
+
+
+def evaluate(**params: object) -> Result:
+    """Validate, resolve and simulate one point."""
+    # A DataFrame's row has NaN or NA for each parameter that does not apply to it.
+    gaps = {name for name, raw in params.items() if str(raw) in ("nan", "<NA>")}
+    point = Resolver().point(canonical({n: raw for n, raw in params.items() if n not in gaps}))
+    canonical({name: params[name] for name in gaps if parameter_named(name).name in point.params})
+    return point.simulate()

@@ -1,0 +1,265 @@
+# Every constant of the model. The presets extend this file, and users' files extend a preset.
+#
+# standing  published  taken from `source`
+#           fitted     set by `make fit`, within `bounds`
+#           estimated  our own judgement, or a figure that we could not trace to a source
+# limits    what a user's file may set, where the unit alone does not say
+#
+# Processor time is that of one full-speed z14 engine. MB is 10^6 bytes, and KB is 1,024.
+constants:
+  host:
+    # To build and start one I/O, and to take its interrupt and redispatch the thread.
+    io_start_us: {value: 6, unit: µs, standing: estimated, limits: [0.01, 100000]}
+    io_end_us: {value: 6, unit: µs, standing: estimated}
+    # For each 4 KB of an I/O; and more for each, to fix and free its buffer, without page_fix.
+    io_page_us: {value: 1.1, unit: µs, standing: fitted, bounds: [0.4, 2.5]}
+    page_fix_us: {value: 3, unit: µs, standing: fitted, bounds: [1, 6]}
+    # To refill the processor's caches after a transaction's wait, and its multiple beside batch work.
+    cache_refill_us: {value: 2.5, unit: µs, standing: fitted, bounds: [1, 8]}
+    background_refill_factor: {value: 4, unit: ratio, standing: fitted, bounds: [1.5, 8]}
+    # Each of n processors runs at n to the minus this of one alone.
+    multiprocessor_exponent: {value: 0.04, unit: ratio, standing: estimated, limits: [0, 1]}
+    # A zIIP runs at this speed where the general processors are slowed below it.
+    ziip_least_speed: {value: 0, unit: z14 = 1, standing: estimated}
+    # Volumes that a table of the transactions is spread over.
+    volumes: {value: 64, unit: count, standing: estimated, limits: [1, 4096]}
+
+  db2:
+    # A getpage; a scan's work on a page; fetching, sorting and loading a row; copying a page.
+    getpage_us: {value: 0.7, unit: µs, standing: estimated}
+    scan_page_us: {value: 2, unit: µs, standing: estimated}
+    row_us: {value: 0.4, unit: µs, standing: estimated}
+    sort_row_us: {value: 0.5, unit: µs, standing: estimated}
+    load_row_us: {value: 0.5, unit: µs, standing: estimated}
+    utility_page_us: {value: 1.5, unit: µs, standing: estimated}
+    # The size of one I/O. Db2 8's sequential prefetch has the size of list prefetch.
+    list_prefetch_kb: {value: 128, unit: KB, standing: published, source: IBM Redpaper REDP-4862}
+    sequential_prefetch_kb: {value: 256, unit: KB, standing: estimated}
+    load_write_kb: {value: 256, unit: KB, standing: estimated}
+    copy_write_kb: {value: 480, unit: KB, standing: estimated}
+    recover_write_kb: {value: 64, unit: KB, standing: fitted, bounds: [32, 192]}
+    log_write_kb: {value: 128, unit: KB, standing: estimated}
+    deferred_write_pages: {value: 8, unit: count, standing: estimated, limits: [1, 256]}
+    log_bytes_per_update: {value: 300, unit: bytes, standing: estimated}
+    # Updates between two checkpoints, which write every changed page.
+    checkpoint_updates: {value: 50000000, unit: count, standing: estimated}
+    # For `insert` and `reorg`: keys in a full leaf, rows in a transaction, and the work of a split.
+    keys_per_leaf: {value: 200, unit: count, standing: estimated, limits: [2, 10000]}
+    rows_per_commit: {value: 10, unit: count, standing: estimated, limits: [1, 10000]}
+    split_us: {value: 300, unit: µs, standing: fitted, bounds: [50, 1000]}
+
+  linux:
+    # To copy 4 KB from the page cache.
+    copy_page_us: {value: 2, unit: µs, standing: estimated}
+    # Without asynchronous I/O: the switches to and from a helper process, and how many there are.
+    helper_us: {value: 10, unit: µs, standing: estimated}
+    helpers: {value: 32, unit: count, standing: estimated}
+    # A file system's path length, and the share of reads that must first read a block map.
+    file_system_us: {value: 3, unit: µs, standing: estimated}
+    metadata_read_pct: {value: 3, unit: "%", standing: estimated}
+    # A scheduler's path length beyond noop's, and how long `anticipatory` idles after a read.
+    deadline_us: {value: 0.5, unit: µs, standing: estimated}
+    cfq_us: {value: 2, unit: µs, standing: estimated}
+    anticipation_ms: {value: 6, unit: ms, standing: estimated}
+    # The pool's share of memory where memory_gb is unset, and the share that is kept free.
+    pool_memory_pct: {value: 60, unit: "%", standing: published, source: IBM presentation on databases under Linux on System z, limits: [1, 100]}
+    free_memory_pct: {value: 5, unit: "%", standing: published, source: IBM presentation on databases under Linux on System z}
+
+  order_entry:
+    # Zipf exponents of the stock table and of the table with very large rows.
+    skew: {value: 0.9, unit: ratio, standing: fitted, bounds: [0.6, 1.2], limits: [0, 2]}
+    large_table_skew: {value: 0.4, unit: ratio, standing: estimated, limits: [0, 2]}
+    # That table's share of the active data, and of the pool when it has its own.
+    large_table_pct: {value: 70, unit: "%", standing: fitted, bounds: [40, 90]}
+    large_pool_pct: {value: 10, unit: "%", standing: estimated}
+    # 4 KB pages that one of its rows takes; its index's key; the keys that one look-up reads.
+    large_row_pages: {value: 4, unit: count, standing: estimated, limits: [1, 16]}
+    large_key_bytes: {value: 200, unit: bytes, standing: estimated}
+    keys_per_lookup: {value: 30, unit: count, standing: fitted, bounds: [8, 120], limits: [1, 10000]}
+    # Neighbours that read-ahead brings with a page.
+    read_ahead_pages: {value: 7, unit: count, standing: fitted, bounds: [1, 32], limits: [1, 64]}
+
+  # link_mb_s is each way. The channel's processor spends *_start_us on an I/O, ccw_us on each FICON
+  # command, and moves data at dma_mb_s. zhpf_addresses limits a list, unless it is 0. Most start
+  # times follow from one channel's ceiling in I/Os a second.
+  channels:
+    express:
+      link_mb_s: {value: 200, unit: MB/s, standing: published, source: IBM Redpaper on the MIDAW facility}
+      ficon_start_us: {value: 110, unit: µs, standing: estimated}
+      zhpf_start_us: {value: 110, unit: µs, standing: estimated}
+      ccw_us: {value: 18, unit: µs, standing: estimated}
+      dma_mb_s: {value: 350, unit: MB/s, standing: estimated}
+      zhpf_addresses: &any_list {value: 0, unit: count, standing: published, source: IBM Redpaper REDP-4862, limits: [0, 1000]}
+    express2:
+      link_mb_s: {value: 200, unit: MB/s, standing: published, source: IBM Redpaper on the MIDAW facility}
+      ficon_start_us: {value: 45, unit: µs, standing: estimated}
+      zhpf_start_us: {value: 32, unit: µs, standing: estimated}
+      ccw_us: {value: 12, unit: µs, standing: fitted, bounds: [6, 24]}
+      dma_mb_s: {value: 540, unit: MB/s, standing: fitted, bounds: [300, 1000]}
+      zhpf_addresses: &short_list {value: 22, unit: count, standing: published, source: IBM Redpaper REDP-4862, limits: [0, 1000]}
+    express4:
+      link_mb_s: {value: 400, unit: MB/s, standing: estimated}
+      ficon_start_us: {value: 42, unit: µs, standing: estimated}
+      zhpf_start_us: {value: 26, unit: µs, standing: published, source: "IBM's FICON performance page: 31,000 I/Os a second"}
+      ccw_us: {value: 11.5, unit: µs, standing: estimated}
+      dma_mb_s: {value: 620, unit: MB/s, standing: estimated}
+      zhpf_addresses: *short_list
+    express8:
+      link_mb_s: {value: 800, unit: MB/s, standing: estimated}
+      ficon_start_us: {value: 29, unit: µs, standing: estimated}
+      zhpf_start_us: {value: 14.2, unit: µs, standing: published, source: "IBM's FICON performance page: 52,000 I/Os a second"}
+      ccw_us: {value: 8, unit: µs, standing: estimated}
+      dma_mb_s: {value: 820, unit: MB/s, standing: estimated}
+      zhpf_addresses: *short_list
+    express8s:
+      link_mb_s: {value: 800, unit: MB/s, standing: published, source: "IBM's FICON performance page: 1,600 MB/s both ways"}
+      ficon_start_us: {value: 27, unit: µs, standing: estimated}
+      zhpf_start_us: {value: 8.6, unit: µs, standing: published, source: "IBM's FICON performance page: 92,000 I/Os a second"}
+      ccw_us: {value: 7, unit: µs, standing: estimated}
+      dma_mb_s: {value: 1800, unit: MB/s, standing: estimated}
+      zhpf_addresses: *any_list
+    express16s:
+      link_mb_s: {value: 1600, unit: MB/s, standing: estimated}
+      ficon_start_us: {value: 27, unit: µs, standing: estimated}
+      zhpf_start_us: {value: 8.6, unit: µs, standing: estimated}
+      ccw_us: {value: 7, unit: µs, standing: estimated}
+      dma_mb_s: {value: 2700, unit: MB/s, standing: published, source: "IBM's FICON performance page: 2,560 MB/s both ways"}
+      zhpf_addresses: *any_list
+    express16s_plus:
+      link_mb_s: {value: 1600, unit: MB/s, standing: published, source: "Brocade on the z14: 3,200 MB/s both ways"}
+      ficon_start_us: {value: 27, unit: µs, standing: estimated}
+      zhpf_start_us: {value: 2.3, unit: µs, standing: published, source: "Brocade on the z14: 300,000 I/Os a second"}
+      ccw_us: {value: 7, unit: µs, standing: estimated}
+      dma_mb_s: {value: 4000, unit: MB/s, standing: estimated}
+      zhpf_addresses: *any_list
+    express32s:
+      link_mb_s: {value: 3200, unit: MB/s, standing: estimated}
+      ficon_start_us: {value: 27, unit: µs, standing: estimated}
+      zhpf_start_us: {value: 2.3, unit: µs, standing: estimated}
+      ccw_us: {value: 7, unit: µs, standing: estimated}
+      dma_mb_s: {value: 7000, unit: MB/s, standing: estimated}
+      zhpf_addresses: *any_list
+
+  zhyperlink:
+    # The spin for a read that hits, a write, and a read that misses, without the data's transfer.
+    read_us: {value: 19, unit: µs, standing: published, source: "planetmainframe.com, Lightning fast I/O via zHyperLink: 17 to 22"}
+    write_us: {value: 30, unit: µs, standing: estimated}
+    miss_us: {value: 12, unit: µs, standing: estimated}
+    # Instructions around the spin.
+    path_us: {value: 3, unit: µs, standing: estimated}
+    link_mb_s: {value: 4000, unit: MB/s, standing: estimated}
+    # Eligibility: the longest cable, the largest page, the tracks in one write, and 1 if writes
+    # work under Global Mirror.
+    reach_m: {value: 150, unit: m, standing: published, source: "Hoshikawa, IDUG article on zHyperLink"}
+    read_kb: {value: 4, unit: KB, standing: published, source: "Hoshikawa, IDUG article on zHyperLink"}
+    write_tracks: {value: 2, unit: count, standing: published, source: "Hoshikawa, IDUG article on zHyperLink"}
+    global_mirror: {value: 0, unit: count, standing: published, source: "Hoshikawa, IDUG article on zHyperLink", limits: [0, 1]}
+
+  # These are the DS8800's. Other presets replace what differs.
+  controller:
+    port_mb_s: {value: 800, unit: MB/s, standing: estimated}
+    # The internal bus that all ports share, and its time for each FICON command.
+    bus_mb_s: {value: 10000, unit: MB/s, standing: estimated}
+    bus_ccw_us: {value: 0.1, unit: µs, standing: estimated}
+    # To accept an I/O and to end it.
+    ficon_command_us: {value: 150, unit: µs, standing: estimated}
+    zhpf_command_us: {value: 130, unit: µs, standing: estimated}
+    # For each run of adjacent pages: a FICON locate and its read, or an address in a zHPF list.
+    locate_us: {value: 57, unit: µs, standing: fitted, bounds: [25, 110]}
+    address_us: {value: 11, unit: µs, standing: fitted, bounds: [4, 25]}
+    # For each record moved, and more for each that is formatted.
+    record_us: {value: 7.5, unit: µs, standing: fitted, bounds: [2, 16]}
+    format_record_us: {value: 6, unit: µs, standing: estimated}
+    # The port's time for one FICON data command.
+    ccw_us: {value: 14, unit: µs, standing: estimated}
+    frame_overhead_pct: {value: 7.5, unit: "%", standing: fitted, bounds: [3, 15]}
+    # To secure a write in the other server's memory, and at a Metro Mirror secondary.
+    write_us: {value: 110, unit: µs, standing: estimated}
+    mirror_us: {value: 200, unit: µs, standing: estimated}
+    # To disconnect on a miss, and to reconnect once the data is there.
+    miss_us: {value: 300, unit: µs, standing: fitted, bounds: [180, 480]}
+    # A track's data, and what the gaps between its records add on the drives.
+    track_kb: {value: 48, unit: KB, standing: published, source: IBM GX26-4577, limits: [32, 64]}
+    gap_pct: {value: 15, unit: "%", standing: published, source: IBM Redpaper REDP-4862}
+    # The most of the cache that sequential readers hold.
+    sequential_cache_pct: {value: 20, unit: "%", standing: estimated}
+    # Tracks read in unbroken order before FICON's reader counts as sequential.
+    detect_tracks: {value: 6, unit: count, standing: fitted, bounds: [3, 14]}
+    # Tracks that are staged ahead as one group.
+    prestage_tracks: {value: 28, unit: count, standing: estimated, limits: [1, 1024]}
+    # List Prefetch Optimizer streams lists that ask for this share of the tracks in their span.
+    dense_list_pct: {value: 83, unit: "%", standing: estimated}
+    # Its stages that a rank takes at once, for each drive.
+    list_stages_per_drive: {value: 1, unit: ratio, standing: fitted, bounds: [0.5, 2.5]}
+
+  rank:
+    strip_kb: {value: 256, unit: KB, standing: estimated}
+    # A device adapter's rate, its time for a command, and the ranks that share one.
+    adapter_mb_s: {value: 500, unit: MB/s, standing: fitted, bounds: [300, 1000]}
+    adapter_command_us: {value: 10, unit: µs, standing: estimated}
+    ranks_per_adapter: {value: 2, unit: count, standing: estimated}
+    # Destages that a rank works on at once, for each drive.
+    destages_per_drive: {value: 4, unit: ratio, standing: estimated}
+
+  # Classes by spindle speed; a speed between two gets a blend of them. A drive reads read_ahead_kb
+  # beyond each read while it is idle. Of the first queue_depth commands that wait, it chooses among
+  # the oldest reorder_pct.
+  drives:
+    5400:
+      capacity_gb: {value: 2000, unit: GB, standing: estimated}
+      cylinders: {value: 300000, unit: count, standing: estimated}
+      track_seek_ms: {value: 1, unit: ms, standing: estimated}
+      mean_seek_ms: {value: 12, unit: ms, standing: estimated}
+      full_seek_ms: {value: 22, unit: ms, standing: estimated}
+      media_mb_s: {value: 100, unit: MB/s, standing: estimated}
+      interface_mb_s: &interface {value: 550, unit: MB/s, standing: estimated}
+      command_us: &command {value: 200, unit: µs, standing: published, source: Savvio ST973401SS manual}
+      read_ahead_kb: &read_ahead {value: 400, unit: KB, standing: fitted, bounds: [128, 1500], limits: [0, 65536]}
+      reorder_pct: &nearline_reorder {value: 25, unit: "%", standing: estimated}
+      queue_depth: &queue_depth {value: 32, unit: count, standing: estimated, limits: [1, 256]}
+    7200:
+      capacity_gb: {value: 2000, unit: GB, standing: estimated}
+      cylinders: {value: 300000, unit: count, standing: estimated}
+      track_seek_ms: {value: 0.23, unit: ms, standing: published, source: Ultrastar DC HC310 manual}
+      mean_seek_ms: {value: 7.4, unit: ms, standing: published, source: Ultrastar DC HC310 manual}
+      full_seek_ms: {value: 15, unit: ms, standing: estimated}
+      media_mb_s: {value: 120, unit: MB/s, standing: estimated}
+      interface_mb_s: *interface
+      command_us: *command
+      read_ahead_kb: *read_ahead
+      reorder_pct: *nearline_reorder
+      queue_depth: *queue_depth
+    10000:
+      capacity_gb: {value: 600, unit: GB, standing: estimated}
+      cylinders: {value: 120000, unit: count, standing: estimated}
+      track_seek_ms: {value: 0.2, unit: ms, standing: published, source: Savvio ST973401SS manual}
+      mean_seek_ms: {value: 4.0, unit: ms, standing: published, source: Savvio ST973401SS manual}
+      full_seek_ms: {value: 8.1, unit: ms, standing: published, source: Savvio ST973401SS manual}
+      media_mb_s: {value: 140, unit: MB/s, standing: estimated}
+      interface_mb_s: *interface
+      command_us: *command
+      read_ahead_kb: *read_ahead
+      reorder_pct: &reorder {value: 100, unit: "%", standing: estimated}
+      queue_depth: *queue_depth
+    15000:
+      capacity_gb: {value: 300, unit: GB, standing: estimated}
+      cylinders: {value: 100000, unit: count, standing: estimated}
+      track_seek_ms: {value: 0.2, unit: ms, standing: estimated}
+      mean_seek_ms: {value: 2.9, unit: ms, standing: published, source: Ultrastar C15K600 data sheet}
+      full_seek_ms: {value: 5.9, unit: ms, standing: estimated}
+      media_mb_s: {value: 180, unit: MB/s, standing: estimated}
+      interface_mb_s: *interface
+      command_us: *command
+      read_ahead_kb: *read_ahead
+      reorder_pct: *reorder
+      queue_depth: *queue_depth
+
+  ssd:
+    # A die's time for a read and for a write, and how many work in parallel.
+    read_us: {value: 90, unit: µs, standing: fitted, bounds: [40, 200]}
+    write_us: {value: 250, unit: µs, standing: estimated}
+    dies: {value: 16, unit: count, standing: estimated, limits: [1, 256]}
+    # The interface takes one command at a time.
+    command_us: {value: 10, unit: µs, standing: estimated}
+    interface_mb_s: {value: 300, unit: MB/s, standing: fitted, bounds: [150, 550]}
+    capacity_gb: {value: 400, unit: GB, standing: estimated}

@@ -1,0 +1,248 @@
+//! The storage controller: how it answers a read from its cache, and stages what is missing.
+
+mod cache;
+mod prestage;
+mod stage;
+mod write;
+
+use std::rc::Rc;
+
+use crate::channel::{Program, Transfer};
+use crate::constants;
+use crate::counters::Count;
+use crate::data_set::{DataSet, Piece, Run};
+use crate::engine::{Server, Signal, Slots, Time};
+use crate::lru::Class;
+use crate::machine::Machine;
+use crate::params::{GB, Params, Protocol};
+use crate::rank::Ranks;
+use cache::{Cache, Found};
+pub(crate) use prestage::Stream;
+use stage::Stage;
+pub(crate) use write::Writing;
+
+/// What kind of read an I/O is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    /// One page. It is `scattered` unless the reader is working its way up the data set.
+    Page { scattered: bool },
+    /// List prefetch.
+    List { scattered: bool },
+    /// Sequential prefetch, which the host declares as such.
+    Sequential,
+    /// A read of a steady random load, whose outcome the cache's steady state has decided.
+    Steady { hit: bool },
+}
+
+pub(crate) struct Controller {
+    pub cache: Cache,
+    pub bus: Server,
+    pub track_blocks: u64,
+    /// Room in each server's write cache.
+    write_cache: [Slots; 2],
+    stages_records: bool,
+    optimizes_lists: bool,
+    miss: Time,
+}
+
+impl Controller {
+    pub fn new(
+        params: &Params,
+        costs: &constants::Controller,
+        ranks: &Ranks,
+        scale: f64,
+        is_steady: bool,
+    ) -> Self {
+        let track_blocks = costs.track_kb as u64 / 4;
+        // A rank is cached by its own server alone.
+        let reachable = if ranks.in_use == 1 { 0.5 } else { 1.0 };
+        let cache_bytes = params.cache_gb * GB * reachable / scale;
+        let optimizes_lists = params.protocol == Protocol::Zhpf && params.list_prefetch_optimizer;
+        Self {
+            cache: Cache::new(cache_bytes, costs.sequential_cache_pct / 100.0),
+            bus: Server::default(),
+            track_blocks,
+            write_cache: write::write_cache(params, ranks, scale, is_steady),
+            stages_records: optimizes_lists || params.protocol == Protocol::Fcp,
+            optimizes_lists,
+            miss: Time::us(costs.miss_us),
+        }
+    }
+
+    /// Whether a read of `run` would be a hit at this instant.
+    pub fn holds(&self, data: &DataSet, run: Run, access: Access) -> bool {
+        match access {
+            Access::Steady { hit } => hit,
+            _ => run
+                .pieces(self.track_blocks)
+                .all(|piece| matches!(self.cache.find(data, piece), Found::Held)),
+        }
+    }
+
+    pub async fn read(
+        &self,
+        machine: &Rc<Machine>,
+        program: &mut Program<'_>,
+        data: &Rc<DataSet>,
+        runs: &[Run],
+        access: Access,
+    ) {
+        machine.counters.add(Count::CacheRequests, runs.len() as f64);
+        match access {
+            Access::Steady { hit: false } => self.read_missing(machine, program, data, runs).await,
+            Access::Steady { hit: true } => program.transfer(data, runs, Transfer::Read),
+            _ if data.resident_share >= 1.0 => program.transfer(data, runs, Transfer::Read),
+            Access::Sequential => self.read_all_at_once(machine, program, data, runs, access).await,
+            Access::List { .. } if self.optimizes_lists => {
+                self.read_all_at_once(machine, program, data, runs, access).await;
+            }
+            Access::List { scattered } | Access::Page { scattered } => {
+                self.read_run_by_run(machine, program, data, runs, scattered).await;
+            }
+        }
+    }
+
+    async fn read_missing(
+        &self,
+        machine: &Machine,
+        program: &mut Program<'_>,
+        data: &DataSet,
+        runs: &[Run],
+    ) {
+        machine.counters.add(Count::CacheMisses, runs.len() as f64);
+        for piece in runs.iter().flat_map(|run| run.pieces(self.track_blocks)) {
+            let stage = Stage::of(self.widened(piece, 0, false), false);
+            program.await_disk(stage.read(machine, data)).await;
+        }
+        program.await_controller(self.miss);
+        program.transfer(data, runs, Transfer::Read);
+    }
+
+    /// The controller sees one run at a time, and the I/O waits for each stage in turn.
+    async fn read_run_by_run(
+        &self,
+        machine: &Rc<Machine>,
+        program: &mut Program<'_>,
+        data: &Rc<DataSet>,
+        runs: &[Run],
+        scattered: bool,
+    ) {
+        for &run in runs {
+            program.catch_up().await;
+            prestage::observe_run(machine, data, run);
+            for (index, piece) in run.pieces(self.track_blocks).enumerate() {
+                match self.cache.find(data, piece) {
+                    Found::Held => continue,
+                    Found::Arriving(arrival) => {
+                        program.await_disk(arrived(machine, &arrival)).await
+                    }
+                    Found::Absent { visits } => {
+                        // RMF judges a request by its first track.
+                        machine.counters.add(Count::CacheMisses, f64::from(index == 0));
+                        let (piece, arrival) = (self.widened(piece, visits, false), Rc::default());
+                        self.cache.expect(data, piece, Class::Random, &arrival);
+                        let stage = Stage::of(piece, scattered);
+                        program.await_disk(stage.deliver(machine, data, &arrival)).await;
+                    }
+                }
+                program.await_controller(self.miss);
+            }
+            program.transfer(data, &[run], Transfer::Read);
+        }
+    }
+
+    /// Every missing track is asked for at the start. The transfer then follows the list, and
+    /// disconnects whenever it reaches a page that has not arrived.
+    async fn read_all_at_once(
+        &self,
+        machine: &Rc<Machine>,
+        program: &mut Program<'_>,
+        data: &Rc<DataSet>,
+        runs: &[Run],
+        access: Access,
+    ) {
+        program.catch_up().await;
+        let mut transferred = 0;
+        for (run, arrival) in self.schedule(machine, data, runs, access) {
+            if !arrival.has_fired() && run > transferred {
+                program.transfer(data, &runs[transferred..run], Transfer::Read);
+                transferred = run;
+            }
+            if !arrival.has_fired() {
+                program.catch_up().await;
+            }
+            if !arrival.has_fired() {
+                // A wait for a track that is being staged ahead of a declared scan counts as a hit.
+                machine.counters.add(Count::CacheMisses, f64::from(access != Access::Sequential));
+                program.await_disk(arrived(machine, &arrival)).await;
+                program.await_controller(self.miss);
+            }
+        }
+        program.transfer(data, &runs[transferred..], Transfer::Read);
+    }
+
+    /// Starts the stages that a list needs, and returns what each of its runs must wait for.
+    fn schedule(
+        &self,
+        machine: &Rc<Machine>,
+        data: &Rc<DataSet>,
+        runs: &[Run],
+        access: Access,
+    ) -> Vec<(usize, Rc<Signal>)> {
+        let mut tracks: Vec<(usize, Piece)> = Vec::with_capacity(runs.len() + 8);
+        for (index, run) in runs.iter().enumerate() {
+            for piece in run.pieces(self.track_blocks) {
+                match tracks.last_mut() {
+                    Some((_, last)) if last.track == piece.track => last.blocks |= piece.blocks,
+                    _ => tracks.push((index, piece)),
+                }
+            }
+        }
+        let span = tracks[0].1.track..tracks[tracks.len() - 1].1.track + 1;
+        let streams = match access {
+            Access::List { scattered } => {
+                !scattered && prestage::is_dense(machine, data, tracks.len(), &span)
+            }
+            _ => true,
+        };
+        if streams {
+            prestage::stream_ahead(machine, data, span);
+        }
+        let awaited = |(run, piece)| match self.cache.find(data, piece) {
+            Found::Held => None,
+            Found::Arriving(arrival) => Some((run, arrival)),
+            Found::Absent { visits } => {
+                let (piece, arrival) = (self.widened(piece, visits, streams), Rc::default());
+                let class = if streams { Class::Sequential } else { Class::Random };
+                self.cache.expect(data, piece, class, &arrival);
+                let stage = Stage::of(piece, access == Access::List { scattered: true });
+                stage.start_for_list(machine, data, &arrival, access == Access::Sequential);
+                Some((run, arrival))
+            }
+        };
+        tracks.into_iter().filter_map(awaited).collect()
+    }
+
+    /// What is staged for a miss: the records asked for on a track's first visit, the rest of the
+    /// track from them on its second, and the whole track after that, or under FICON.
+    fn widened(&self, piece: Piece, visits: u8, streams: bool) -> Piece {
+        let whole = self.whole_track();
+        let from_first = whole & (u32::MAX << piece.blocks.trailing_zeros());
+        let blocks = match visits {
+            _ if streams || !self.stages_records => whole,
+            0 => from_first & (u32::MAX >> piece.blocks.leading_zeros()),
+            1 => from_first,
+            _ => whole,
+        };
+        Piece { blocks, ..piece }
+    }
+
+    fn whole_track(&self) -> u32 {
+        (1 << self.track_blocks) - 1
+    }
+}
+
+async fn arrived(machine: &Machine, arrival: &Signal) -> Time {
+    arrival.wait(&machine.engine).await;
+    machine.engine.now()
+}

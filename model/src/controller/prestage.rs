@@ -1,0 +1,121 @@
+//! Staging ahead of a reader that the controller takes to be sequential.
+
+use std::cell::Cell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::cache::Found;
+use super::stage::Stage;
+use crate::counters::Count;
+use crate::data_set::{DataSet, Piece, Run};
+use crate::engine::Signal;
+use crate::lru::Class;
+use crate::machine::Machine;
+
+/// What the controller remembers of the reads of one data set.
+#[derive(Default)]
+pub(crate) struct Stream {
+    /// The tracks that reads have gone through without a gap or a step back.
+    streak: Cell<(u64, u64)>,
+    /// A moving average of the share of their span's tracks that recent lists asked for.
+    density: Cell<f64>,
+    next: Cell<u64>,
+    goal: Cell<u64>,
+    is_staging: Cell<bool>,
+}
+
+/// Seeing one run at a time, the controller stages as far ahead as the streak reaches back.
+/// Two I/Os in flight interleave their runs, which keeps the streaks of a sampled table short.
+pub(super) fn observe_run(machine: &Rc<Machine>, data: &Rc<DataSet>, run: Run) {
+    let track_blocks = machine.controller.track_blocks;
+    let (first, last) = (run.first / track_blocks, (run.end() - 1) / track_blocks);
+    let (since, previous) = data.stream.streak.get();
+    let since = if first == previous || first == previous + 1 { since } else { first };
+    data.stream.streak.set((since, last));
+    let streak = last + 1 - since;
+    // The depth grows from nothing at the threshold, so that the response to it is gradual.
+    let excess = streak as f64 - machine.constants.controller.detect_tracks;
+    if excess > machine.random.uniform() {
+        stage_ahead(machine, data, last + 1..last + 1 + streak.min(depth(machine)));
+    }
+}
+
+/// Whether lists have been asking for nearly every track in their span.
+pub(super) fn is_dense(
+    machine: &Machine,
+    data: &DataSet,
+    tracks: usize,
+    span: &Range<u64>,
+) -> bool {
+    let density = &data.stream.density;
+    let share = tracks as f64 / span.end.saturating_sub(span.start).max(1) as f64;
+    density.set(density.get() + (share - density.get()) / 4.0);
+    density.get() * 100.0 >= machine.constants.controller.dense_list_pct
+}
+
+/// Keeps the full depth staged beyond the tracks that are being read.
+pub(super) fn stream_ahead(machine: &Rc<Machine>, data: &Rc<DataSet>, reading: Range<u64>) {
+    stage_ahead(machine, data, reading.end..reading.end + depth(machine));
+}
+
+/// One group that the reader works through, and one that is on its way.
+fn depth(machine: &Machine) -> u64 {
+    2 * machine.constants.controller.prestage_tracks as u64
+}
+
+fn stage_ahead(machine: &Rc<Machine>, data: &Rc<DataSet>, tracks: Range<u64>) {
+    let stream = &data.stream;
+    let has_jumped_back = stream.next.get() > tracks.end + 2 * depth(machine);
+    if has_jumped_back || stream.next.get() < tracks.start {
+        stream.next.set(tracks.start);
+    }
+    let goal = tracks.end.next_multiple_of(machine.ranks.tracks_per_strip).min(data.tracks);
+    stream.goal.set(if has_jumped_back { goal } else { goal.max(stream.goal.get()) });
+    if stream.next.get() < stream.goal.get() && !stream.is_staging.replace(true) {
+        machine.engine.spawn(stage_groups(machine.clone(), data.clone()));
+    }
+}
+
+/// A group's strips are read in parallel, and the next group starts when all have arrived.
+async fn stage_groups(machine: Rc<Machine>, data: Rc<DataSet>) {
+    let (stream, strip) = (&data.stream, machine.ranks.tracks_per_strip);
+    let mut arrivals = Vec::new();
+    while stream.next.get() < stream.goal.get() {
+        let mut track = stream.next.get();
+        let end = stream.goal.get().min((track + depth(&machine) / 2).next_multiple_of(strip));
+        stream.next.set(end);
+        while track < end {
+            let strip_end = end.min((track + 1).next_multiple_of(strip));
+            arrivals.extend(stage_strip(&machine, &data, track..strip_end));
+            track = strip_end;
+        }
+        for arrival in arrivals.drain(..) {
+            arrival.wait(&machine.engine).await;
+        }
+    }
+    stream.is_staging.set(false);
+}
+
+fn stage_strip(
+    machine: &Rc<Machine>,
+    data: &Rc<DataSet>,
+    tracks: Range<u64>,
+) -> Option<Rc<Signal>> {
+    let controller = &machine.controller;
+    let whole = |track| Piece { track, blocks: controller.whole_track() };
+    let is_absent =
+        |&track: &u64| matches!(controller.cache.find(data, whole(track)), Found::Absent { .. });
+    let first = tracks.clone().find(is_absent)?;
+    let end = (first + 1..tracks.end).rfind(is_absent).unwrap_or(first) + 1;
+    let arrival = Rc::default();
+    for track in first..end {
+        controller.cache.expect(data, whole(track), Class::Sequential, &arrival);
+    }
+    let stage = Stage::of_tracks(whole(first), end - first);
+    let (own, data, delivered) = (machine.clone(), data.clone(), Rc::clone(&arrival));
+    machine.engine.spawn(async move {
+        stage.deliver(&own, &data, &delivered).await;
+        own.counters.add(Count::TracksPrestaged, (end - first) as f64);
+    });
+    Some(arrival)
+}

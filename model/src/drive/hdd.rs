@@ -1,0 +1,199 @@
+//! A spinning drive: an arm, a platter whose angle follows the clock, a read-ahead buffer, and a
+//! queue that is served in order of positioning time.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+
+use super::Command;
+use super::seek::SeekCurve;
+use crate::constants::Hdd;
+use crate::engine::{Engine, ProcessId, Server, Time};
+use crate::random::Random;
+
+/// Spindles are not synchronized: their speeds differ by up to this share.
+const SPEED_TOLERANCE: f64 = 0.005;
+/// A command gains this much priority for each second it has waited, so that none starves.
+const AGEING: f64 = 0.02;
+
+pub(crate) struct Hdds {
+    class: Class,
+    drives: Vec<RefCell<Drive>>,
+}
+
+struct Class {
+    seek: SeekCurve,
+    capacity: f64,
+    cylinders_per_byte: f64,
+    turns_per_byte: f64,
+    media_mb_s: f64,
+    interface_mb_s: f64,
+    overhead: Time,
+    read_ahead: f64,
+    reorder_share: f64,
+    queue_depth: usize,
+}
+
+struct Waiting {
+    command: Command,
+    process: ProcessId,
+    since: Time,
+}
+
+/// What the drive has read since it last positioned, and goes on reading while it is left alone.
+#[derive(Default)]
+struct Buffer {
+    start: f64,
+    /// The head passes this offset at this time.
+    head: (f64, Time),
+    /// Reading ahead stops here.
+    limit: f64,
+}
+
+struct Drive {
+    turn: Time,
+    phase: f64,
+    cylinder: f64,
+    /// Where the last write ended, if the last command was one.
+    written_to: Option<f64>,
+    buffer: Buffer,
+    queue: VecDeque<Waiting>,
+    is_busy: bool,
+    arm: Server,
+}
+
+/// The whole part of a number that is not negative, without a call into the C library.
+fn whole(number: f64) -> f64 {
+    number as i64 as f64
+}
+
+impl Hdds {
+    pub fn new(class: &Hdd, rpm: u32, count: usize, random: &Random) -> Self {
+        let turn = Time::s(60.0 / f64::from(rpm));
+        let capacity = class.capacity_gb * 1e9;
+        let drive = |_| {
+            RefCell::new(Drive {
+                turn: turn * (1.0 + SPEED_TOLERANCE * (2.0 * random.uniform() - 1.0)),
+                phase: random.uniform(),
+                cylinder: 0.0,
+                written_to: None,
+                buffer: Buffer::default(),
+                queue: VecDeque::new(),
+                is_busy: false,
+                arm: Server::default(),
+            })
+        };
+        let Hdd { cylinders, track_seek_ms, mean_seek_ms, full_seek_ms, .. } = *class;
+        Self {
+            drives: (0..count).map(drive).collect(),
+            class: Class {
+                seek: SeekCurve::new(cylinders, track_seek_ms, mean_seek_ms, full_seek_ms),
+                capacity,
+                cylinders_per_byte: cylinders / capacity,
+                turns_per_byte: Time::to_move(1.0, class.media_mb_s) / turn,
+                media_mb_s: class.media_mb_s,
+                interface_mb_s: class.interface_mb_s,
+                overhead: Time::us(class.command_us),
+                read_ahead: class.read_ahead_kb * 1024.0,
+                reorder_share: class.reorder_pct / 100.0,
+                queue_depth: class.queue_depth as usize,
+            },
+        }
+    }
+
+    pub async fn access(&self, engine: &Engine, drive: usize, mut command: Command) {
+        let (class, drive) = (&self.class, &self.drives[drive]);
+        // Data beyond the drive's capacity is laid over the rest.
+        command.offset -= whole(command.offset / class.capacity) * class.capacity;
+        if std::mem::replace(&mut drive.borrow_mut().is_busy, true) {
+            let waiting = Waiting { command, process: engine.current(), since: engine.now() };
+            drive.borrow_mut().queue.push_back(waiting);
+            engine.suspend().await;
+        } else {
+            let end = drive.borrow_mut().start(class, engine.now(), command, false);
+            engine.sleep_until(end).await;
+        }
+        let mut drive = drive.borrow_mut();
+        match drive.choose(class, engine.now()) {
+            Some(next) => {
+                engine.wake_at(next.process, drive.start(class, engine.now(), next.command, true));
+            }
+            None => drive.is_busy = false,
+        }
+    }
+
+    pub fn backlog(&self, drive: usize) -> usize {
+        let drive = self.drives[drive].borrow();
+        drive.queue.len() + usize::from(drive.is_busy)
+    }
+
+    pub fn busy_s(&self, drive: usize, now: Time) -> f64 {
+        self.drives[drive].borrow().arm.busy_s(now)
+    }
+}
+
+impl Drive {
+    fn choose(&mut self, class: &Class, now: Time) -> Option<Waiting> {
+        let visible = self.queue.len().min(class.queue_depth);
+        let candidates = (visible as f64 * class.reorder_share + 0.5) as usize;
+        if candidates < 2 {
+            return self.queue.pop_front();
+        }
+        let mut best = (0, Time::NEVER);
+        for (place, waiting) in self.queue.iter().take(candidates).enumerate() {
+            let Waiting { command, since, .. } = *waiting;
+            let in_place = self.is_buffered(command) || self.continues_write(command);
+            let delay = if in_place { Time::ZERO } else { self.positioning(class, now, command) };
+            let cost = delay - (now - since) * AGEING;
+            if cost < best.1 {
+                best = (place, cost);
+            }
+        }
+        self.queue.remove(best.0)
+    }
+
+    fn is_buffered(&self, command: Command) -> bool {
+        !command.write && (self.buffer.start..self.buffer.limit).contains(&command.offset)
+    }
+
+    fn continues_write(&self, command: Command) -> bool {
+        command.write && self.written_to == Some(command.offset)
+    }
+
+    /// From `now` until the command's first byte is under the head.
+    fn positioning(&self, class: &Class, now: Time, command: Command) -> Time {
+        let distance = (whole(command.offset * class.cylinders_per_byte) - self.cylinder).abs();
+        let moved = class.overhead + class.seek.time(distance);
+        let wanted = command.offset * class.turns_per_byte;
+        let past = (now + moved) / self.turn + self.phase + 1.0 - (wanted - whole(wanted));
+        moved + self.turn * (1.0 - (past - whole(past)).min(1.0))
+    }
+
+    /// Returns when the command will end.
+    fn start(&mut self, class: &Class, now: Time, command: Command, was_queued: bool) -> Time {
+        let last_byte = command.offset + command.bytes;
+        let on_media = |bytes| Time::to_move(bytes, class.media_mb_s);
+        let end = if self.is_buffered(command) {
+            let (head, at) = self.buffer.head;
+            // Reading that had stopped at its limit picks up again from there.
+            if at + on_media(self.buffer.limit - head) < now {
+                let resume = Command { offset: self.buffer.limit, ..command };
+                self.buffer.head = (resume.offset, now + self.positioning(class, now, resume));
+            }
+            let (head, at) = self.buffer.head;
+            let read = if last_byte > head { at + on_media(last_byte - head) } else { now };
+            self.buffer.limit = self.buffer.limit.max(last_byte + class.read_ahead);
+            self.buffer.start = self.buffer.start.max(command.offset - class.read_ahead);
+            read.max(now + class.overhead + Time::to_move(command.bytes, class.interface_mb_s))
+        } else if was_queued && self.continues_write(command) {
+            now + on_media(command.bytes)
+        } else {
+            let at = now + self.positioning(class, now, command);
+            let limit = if command.write { 0.0 } else { last_byte + class.read_ahead };
+            self.buffer = Buffer { start: command.offset, head: (command.offset, at), limit };
+            at + on_media(command.bytes)
+        };
+        self.cylinder = whole(last_byte * class.cylinders_per_byte);
+        self.written_to = command.write.then_some(last_byte);
+        self.arm.serve(now, end - now)
+    }
+}

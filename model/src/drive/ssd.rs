@@ -1,0 +1,46 @@
+//! A solid-state drive: one interface that takes commands in turn, and dies that work in parallel.
+
+use super::Command;
+use crate::constants::Ssd;
+use crate::engine::{Server, Time};
+use crate::random::{below, scramble};
+
+pub(crate) struct Ssds {
+    class: Ssd,
+    interfaces: Vec<Server>,
+    dies: Vec<Server>,
+    dies_per_drive: usize,
+}
+
+impl Ssds {
+    pub fn new(class: Ssd, count: usize) -> Self {
+        let dies_per_drive = (class.dies.round() as usize).max(1);
+        let servers = |count| vec![Server::default(); count];
+        Self {
+            class,
+            interfaces: servers(count),
+            dies: servers(count * dies_per_drive),
+            dies_per_drive,
+        }
+    }
+
+    /// Returns when the command will end.
+    pub fn book(&self, now: Time, drive: usize, command: Command) -> Time {
+        let Ssd { command_us, interface_mb_s, read_us, write_us, .. } = self.class;
+        let transfer = Time::us(command_us) + Time::to_move(command.bytes, interface_mb_s);
+        let accepted = self.interfaces[drive].serve(now, transfer);
+        let die = below(scramble(command.offset.to_bits()), self.dies_per_drive as u64);
+        let flash = Time::us(if command.write { write_us } else { read_us });
+        self.dies(drive)[die as usize].serve(accepted, flash)
+    }
+
+    /// Of the interface or of the average die, whichever is the busier.
+    pub fn busy_s(&self, drive: usize, now: Time) -> f64 {
+        let dies: f64 = self.dies(drive).iter().map(|die| die.busy_s(now)).sum();
+        self.interfaces[drive].busy_s(now).max(dies / self.dies_per_drive as f64)
+    }
+
+    fn dies(&self, drive: usize) -> &[Server] {
+        &self.dies[drive * self.dies_per_drive..][..self.dies_per_drive]
+    }
+}

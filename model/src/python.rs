@@ -1,0 +1,81 @@
+//! The private extension module behind `iosweep_model`. `_engine.pyi` describes it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use pyo3::buffer::PyBuffer;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
+
+use crate::Error;
+use crate::drive::seek::SeekCurve;
+use crate::lru::{Class, Lru};
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::TooLarge { .. } | Error::Starved => PyValueError::new_err(error.to_string()),
+            Error::Malformed(_) | Error::Interrupted => PyRuntimeError::new_err(error.to_string()),
+        }
+    }
+}
+
+type Outcome<'py> = (Bound<'py, PyDict>, Bound<'py, PyDict>, Vec<String>);
+
+#[pyclass(frozen)]
+struct Simulator(crate::Simulator);
+
+#[pymethods]
+impl Simulator {
+    #[new]
+    fn new(constants_json: &str) -> PyResult<Self> {
+        Ok(Self(crate::Simulator::new(constants_json)?))
+    }
+
+    fn simulate<'py>(&self, py: Python<'py>, params_json: &str) -> PyResult<Outcome<'py>> {
+        let mut signal = None;
+        let outcome = py.detach(|| {
+            let mut is_interrupted = || {
+                signal = Python::attach(|py| py.check_signals()).err();
+                signal.is_some()
+            };
+            // PyO3's own PanicException is no Exception, and would end a whole batch.
+            catch_unwind(AssertUnwindSafe(|| self.0.simulate(params_json, &mut is_interrupted)))
+        });
+        if let Some(raised) = signal {
+            return Err(raised);
+        }
+        let report = outcome.map_err(|panic| {
+            let owned = panic.downcast_ref::<String>().map(String::as_str);
+            let message = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            PyRuntimeError::new_err(format!("the simulator panicked: {message}"))
+        })??;
+        let metrics = report.metrics.into_py_dict(py)?;
+        metrics.set_item("bottleneck", report.bottleneck)?;
+        metrics.set_item("saturated", u8::from(report.is_saturated))?;
+        Ok((metrics, report.time_by_layer.into_py_dict(py)?, report.notes))
+    }
+}
+
+#[pyfunction]
+fn lru_misses(py: Python<'_>, pages: PyBuffer<u64>, capacity: u64) -> PyResult<usize> {
+    let pages = pages.to_vec(py)?;
+    let mut pool = Lru::<()>::new(capacity, 1.0);
+    Ok(py
+        .detach(|| pages.into_iter().filter(|&page| !pool.touch(page, Class::Random, 1).0).count()))
+}
+
+#[pyfunction]
+fn seek_ms(distance: f64, cylinders: f64, track_ms: f64, mean_ms: f64, full_ms: f64) -> f64 {
+    SeekCurve::new(cylinders, track_ms, mean_ms, full_ms).time(distance).seconds() * 1e3
+}
+
+#[pymodule]
+fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    // A panic is reported as its point's error, and not on standard error as well.
+    std::panic::set_hook(Box::new(|_| {}));
+    module.add("MODEL_VERSION", crate::MODEL_VERSION)?;
+    module.add_class::<Simulator>()?;
+    module.add_function(wrap_pyfunction!(lru_misses, module)?)?;
+    module.add_function(wrap_pyfunction!(seek_ms, module)?)
+}

@@ -1,0 +1,205 @@
+//! RAID ranks: where a track lies, and what it takes to read or write it.
+//!
+//! Tracks fill a strip, strips a stripe across one rank's drives, and stripes rotate over the ranks
+//! in use. Neighbouring ranks belong to different servers; device adapters are shared by several.
+
+use std::rc::Rc;
+
+use crate::constants::Constants;
+use crate::drive::{Command, Drives};
+use crate::engine::{Engine, Server, Slots, Time};
+use crate::params::{DiskLayout, Params};
+use crate::random::Random;
+
+/// Where a track starts.
+#[derive(Clone, Copy)]
+pub(crate) struct Place {
+    pub rank: usize,
+    row: u64,
+    /// Which of the stripe's data strips.
+    column: u64,
+    offset: f64,
+}
+
+impl Place {
+    pub fn server(self) -> usize {
+        self.rank % 2
+    }
+
+    pub fn plus(self, bytes: f64) -> Self {
+        Self { offset: self.offset + bytes, ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Redundancy {
+    Parity(u64),
+    Mirror,
+}
+
+pub(crate) struct Ranks {
+    drives: Drives,
+    drives_per_rank: u64,
+    redundancy: Redundancy,
+    data_drives: u64,
+    /// Ranks that hold data. The log's own rank comes after them.
+    pub in_use: usize,
+    pub holds_all_data: bool,
+    pub tracks_per_strip: u64,
+    track_bytes: f64,
+    adapters: Vec<Server>,
+    ranks_per_adapter: usize,
+    adapter_command: Time,
+    adapter_mb_s: f64,
+    list_stages: Vec<Slots>,
+    destages: Vec<Slots>,
+}
+
+impl Ranks {
+    pub fn new(params: &Params, constants: &Constants, data_bytes: f64, random: &Random) -> Self {
+        let (rank, controller) = (&constants.rank, &constants.controller);
+        let drives_per_rank = params.drives_per_rank as u64;
+        let (redundancy, data_drives) = match (drives_per_rank, params.raid) {
+            (1, _) => (Redundancy::Parity(0), 1),
+            (drives, 10) => (Redundancy::Mirror, drives / 2),
+            (drives, 6) => (Redundancy::Parity(2), drives - 2),
+            (drives, _) => (Redundancy::Parity(1), drives - 1),
+        };
+        let with_gaps = 1.0 + controller.gap_pct / 100.0;
+        let rank_bytes = data_drives as f64 * Drives::capacity_bytes(constants, params.disk_rpm);
+        let needed = (data_bytes * with_gaps / rank_bytes).ceil().max(1.0) as usize;
+        let in_use = match params.disk_layout {
+            DiskLayout::Balanced => params.ranks,
+            DiskLayout::Consecutive => params.ranks.min(needed),
+        };
+        let track_bytes = (controller.track_kb * 1024.0 * with_gaps).round();
+        let ranks_per_adapter = rank.ranks_per_adapter as usize;
+        let slots = |per_drive: f64| {
+            let count = ((per_drive * drives_per_rank as f64).round() as usize).max(1);
+            (0..=in_use).map(|_| Slots::new(count)).collect()
+        };
+        Self {
+            drives: Drives::new(
+                constants,
+                params.disk_rpm,
+                (in_use + 1) * params.drives_per_rank,
+                random,
+            ),
+            drives_per_rank,
+            redundancy,
+            data_drives,
+            in_use,
+            holds_all_data: needed <= params.ranks,
+            tracks_per_strip: ((rank.strip_kb * 1024.0 / track_bytes) as u64).max(1),
+            track_bytes,
+            adapters: vec![Server::default(); 2 * (in_use + 1).div_ceil(2 * ranks_per_adapter)],
+            ranks_per_adapter,
+            adapter_command: Time::us(rank.adapter_command_us),
+            adapter_mb_s: rank.adapter_mb_s,
+            list_stages: slots(controller.list_stages_per_drive),
+            destages: slots(rank.destages_per_drive),
+        }
+    }
+
+    pub fn tracks_per_stripe(&self) -> u64 {
+        self.tracks_per_strip * self.data_drives
+    }
+
+    pub fn track_bytes(&self) -> f64 {
+        self.track_bytes
+    }
+
+    pub fn place(&self, track: u64, on_log_rank: bool) -> Place {
+        let strip = track / self.tracks_per_strip;
+        let stripe = strip / self.data_drives;
+        let ranks = self.in_use as u64;
+        let (rank, row) =
+            if on_log_rank { (ranks, stripe) } else { (stripe % ranks, stripe / ranks) };
+        let tracks_before = row * self.tracks_per_strip + track % self.tracks_per_strip;
+        let offset = tracks_before as f64 * self.track_bytes;
+        Place { rank: rank as usize, row, column: strip % self.data_drives, offset }
+    }
+
+    /// List Prefetch Optimizer's stages that this rank takes at once.
+    pub fn list_stages(&self, place: Place) -> &Slots {
+        &self.list_stages[place.rank]
+    }
+
+    /// Reads within one strip, and returns when the bytes will have crossed the device adapter.
+    pub async fn read(&self, engine: &Engine, place: Place, bytes: f64) -> Time {
+        let mut drive = self.drive(place, place.column);
+        if self.redundancy == Redundancy::Mirror {
+            let twin = self.drive(place, place.column + self.data_drives);
+            if self.drives.backlog(twin) < self.drives.backlog(drive) {
+                drive = twin;
+            }
+        }
+        self.drives
+            .access(engine, drive, Command { offset: place.offset, bytes, write: false })
+            .await;
+        self.cross_adapter(engine.now(), place, bytes)
+    }
+
+    /// Writes within one strip: to both mirrors, or by reading and rewriting data and parity.
+    pub async fn write(&self, engine: &Engine, place: Place, bytes: f64) {
+        let (others, first_other, passes): (u64, u64, &[bool]) = match self.redundancy {
+            Redundancy::Mirror => (1, place.column + self.data_drives, &[true]),
+            Redundancy::Parity(0) => (0, 0, &[true]),
+            Redundancy::Parity(strips) => (strips, self.data_drives, &[false, true]),
+        };
+        self.destages[place.rank].acquire(engine).await;
+        self.cross_adapter(engine.now(), place, bytes);
+        for &write in passes {
+            for column in std::iter::once(place.column).chain(first_other..first_other + others) {
+                let command = Command { offset: place.offset, bytes, write };
+                self.drives.access(engine, self.drive(place, column), command).await;
+            }
+        }
+        self.destages[place.rank].release(engine);
+    }
+
+    /// Writes the whole stripe that starts at `place`. Parity then needs no reading.
+    pub async fn write_stripe(self: &Rc<Self>, engine: &Rc<Engine>, place: Place) {
+        let bytes = self.tracks_per_strip as f64 * self.track_bytes;
+        self.destages[place.rank].acquire(engine).await;
+        let crossed = self.cross_adapter(engine.now(), place, bytes * self.data_drives as f64);
+        engine.sleep_until(crossed).await;
+        let written = Rc::new(Slots::new(0));
+        for column in 0..self.drives_per_rank {
+            let (ranks, own, written) = (self.clone(), engine.clone(), written.clone());
+            engine.spawn(async move {
+                let command = Command { offset: place.offset, bytes, write: true };
+                ranks.drives.access(&own, ranks.drive(place, column), command).await;
+                written.release(&own);
+            });
+        }
+        for _ in 0..self.drives_per_rank {
+            written.acquire(engine).await;
+        }
+        self.destages[place.rank].release(engine);
+    }
+
+    /// The mean over the drives that hold data.
+    pub fn drive_busy_s(&self, now: Time) -> f64 {
+        let drives = self.in_use * self.drives_per_rank as usize;
+        (0..drives).map(|drive| self.drives.busy_s(drive, now)).sum::<f64>() / drives as f64
+    }
+
+    /// Of the first adapter, which serves as many ranks as any other.
+    pub fn adapter_busy_s(&self, now: Time) -> f64 {
+        self.adapters[0].busy_s(now)
+    }
+
+    fn cross_adapter(&self, now: Time, place: Place, bytes: f64) -> Time {
+        let adapter = place.rank / (2 * self.ranks_per_adapter) * 2 + place.server();
+        let service = self.adapter_command + Time::to_move(bytes, self.adapter_mb_s);
+        self.adapters[adapter].serve(now, service)
+    }
+
+    /// Columns past the data are parity or mirrors. Parity moves one drive back with each row.
+    fn drive(&self, place: Place, column: u64) -> usize {
+        let drives = self.drives_per_rank;
+        let shift = if self.redundancy == Redundancy::Mirror { 0 } else { place.row % drives };
+        place.rank * drives as usize + ((column + drives - shift) % drives) as usize
+    }
+}
