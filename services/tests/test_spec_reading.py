@@ -232,6 +232,16 @@ def test_an_axis_that_every_workload_ignores_is_warned_of(load):
     assert not load("sweep: {workload: [table_scan, mixed], skip_distance: [1, 2]}").warnings
 
 
+def test_an_axis_that_the_system_ignores_is_warned_of(load):
+    (warning,) = load("sweep: {io_scheduler: [noop, cfq]}").warnings
+    assert "sweep.io_scheduler: has no effect on zec12-ds8800" in warning
+    Path("site.yaml").write_text("extends: linux-ds8000\ndefaults: {workload: table_scan}")
+    spec = load("base: {system: site.yaml, threads: 2}\nsweep: {io_scheduler: [noop, cfq]}")
+    assert spec.warnings == (
+        "threads: has no effect on the table_scan workload, which ignores it.",
+    )
+
+
 def test_an_exclusion_that_matches_nothing_is_warned_of(load):
     spec = load("sweep: {disk_rpm: [10k, 15k]}\nexclude: [{disk_rpm: ssd}]")
     assert Plan(spec).count == 2
@@ -245,7 +255,7 @@ def test_seeds_are_the_innermost_axis(load):
 
 def test_files_are_relative_to_the_spec_and_may_be_an_axis(tmp_path):
     for name in ("a.yaml", "b.yaml"):
-        (tmp_path / name).touch()
+        (tmp_path / name).write_text("extends: z14-ds8880")
     path = tmp_path / "offers.yaml"
     path.write_text("base: {workload: oltp}\nsweep: {system: [a.yaml, ./b.yaml, z9-ds8000]}")
     spec = load_spec(path)

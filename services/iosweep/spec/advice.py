@@ -2,42 +2,41 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import islice
+from pathlib import Path
 
 from iosweep.spec.definition import Spec
-from iosweep_model import PARAMETERS, ImpossiblePointError, Resolver
+from iosweep_model import PARAMETERS, PRESETS
+from iosweep_model.system import System, preset, system_file
 
 
 def advice(spec: Spec) -> Iterator[str]:
-    """Reads the user's system files, since one may choose the workload."""
+    """Reads the user's system files, which may choose the workload, and refuses a wrong one."""
     yield from _ignored_parameters(spec)
     yield from _unpriced_values(spec)
 
 
 def _ignored_parameters(spec: Spec) -> Iterator[str]:
-    workloads = _workloads(spec)
-    if not workloads:
-        return
-    which = f"the {' or '.join(workloads)} workload"
-    for axis in spec.axes:
-        if axis.parameter.workloads.isdisjoint(workloads):
-            yield (
-                f"{axis.place}has no effect on {which}, which ignores it: "
-                "every value of this axis will give the same result."
-            )
-    for name in spec.fixed:
+    systems = [_system(str(name)) for name in spec.values_of("system") or [_default("system")]]
+    defaults = [system.defaults.get("workload", _default("workload")) for system in systems]
+    workloads = list(dict.fromkeys(map(str, spec.values_of("workload") or defaults)))
+    places = {name: f"{name}: " for name in spec.fixed} | {a.name: a.place for a in spec.axes}
+    for name, place in places.items():
         if PARAMETERS[name].workloads.isdisjoint(workloads):
-            yield f"{name}: has no effect on {which}, which ignores it."
+            which = f"the {' or '.join(workloads)} workload"
+        elif all(name in system.ignores for system in systems):
+            which = " or ".join(system.name for system in systems)
+        else:
+            continue
+        outcome = "" if name in spec.fixed else ": every value will give the same result"
+        yield f"{place}has no effect on {which}, which ignores it{outcome}."
 
 
-def _workloads(spec: Spec) -> list[str]:
-    workloads = list(spec.values_of("workload"))
-    if not workloads:
-        for system in spec.values_of("system") or [str(PARAMETERS["system"].default)]:
-            try:
-                workloads.append(Resolver().point({"system": system}).params["workload"])
-            except ImpossiblePointError:
-                return []
-    return list(dict.fromkeys(map(str, workloads)))
+def _system(name: str) -> System:
+    return preset(name) if name in PRESETS else system_file(Path(name), name)
+
+
+def _default(name: str) -> str:
+    return str(PARAMETERS[name].default)
 
 
 def _unpriced_values(spec: Spec) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from iosweep_model import METRICS, PARAMETERS, PRESETS, WORKLOADS, Choice, Number, Parameter
 from iosweep_model.processors import PROCESSOR_SPEEDS
+from iosweep_model.system import preset
 
 Entry = dict[str, Any]
 
@@ -49,7 +50,7 @@ def catalogue(workload: str | None = None) -> dict[str, list[Entry]]:
 
 
 def systems() -> list[Entry]:
-    return [{"name": name, "help": ""} for name in PRESETS]
+    return [{"name": name, "help": preset(name).description} for name in PRESETS]
 
 
 def _parameter(parameter: Parameter) -> Entry:
