@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Table, insert, select
 
 from iosweep.store import tables
 from iosweep.store.catalog import claim_label, read_sweeps, reread
+from iosweep.store.nights import Nights
 from iosweep.store.records import Sweep
 from iosweep.store.store import Store
 from iosweep.store.tables import logs, result_id, results, sweeps
@@ -30,6 +31,7 @@ def copy_sweeps(source: Store, target: Store) -> Iterator[Copied]:
         with source.database.snapshot() as reading, target.database.writing() as writing:
             copied = _copy(reread(reading, listed), source, reading, target, writing)
         yield copied
+    Nights(source).copy_to(target)
 
 
 def _copy(

@@ -150,6 +150,15 @@ run_ids = Table(
     "store_run_ids", metadata, _sweep_id(), _point(), Column("run_id", Text, nullable=False)
 )
 
+answers = Table(
+    "store_answers",
+    metadata,
+    _sweep_id(),
+    Column("id", AnyText, primary_key=True),
+    Column("created_at", Instant, nullable=False),
+    Column("document", JSON, nullable=False),
+)
+
 logs = Table(
     "store_logs",
     metadata,
@@ -159,6 +168,42 @@ logs = Table(
     Column("level", Text, nullable=False),
     Column("message", AnyText, nullable=False),
     Index("store_logs_sweep", "sweep_id", "id"),
+)
+
+# Nights and baselines name their sweeps by UUID, since they outlast them.
+nights = Table(
+    "store_nights",
+    metadata,
+    Column("uuid", Text, primary_key=True),
+    Column("started_at", Instant, nullable=False),
+    Column("report", JSON, nullable=False),
+)
+
+night_sweeps = Table(
+    "store_night_sweeps",
+    metadata,
+    Column("night", Text, primary_key=True),
+    Column("name", AnyText, primary_key=True),
+    Column("sweep_uuid", Text, nullable=False),
+    Column("changed_points", LargeBinary),
+)
+
+night_leases = Table(
+    "store_night_leases",
+    metadata,
+    Column("name", AnyText, primary_key=True),
+    Column("night", Text, nullable=False),
+    Column("driver", JSON, nullable=False),
+    Column("expires_at", Instant, nullable=False),
+)
+
+baselines = Table(
+    "store_baselines",
+    metadata,
+    Column("sweep_uuid", Text, primary_key=True),
+    Column("name", AnyText, nullable=False),
+    Column("accepted_at", Instant, nullable=False),
+    Column("content", LargeBinary, nullable=False),
 )
 
 

@@ -53,11 +53,48 @@ def upgrade() -> None:
     _keyed("store_skips", "point", sa.Integer, *_required(sa.Text, "reason"))
     _keyed("store_run_ids", "point", sa.Integer, *_required(sa.Text, "run_id"))
     _keyed(
+        "store_answers",
+        "id",
+        sa.Text,
+        sa.Column("created_at", _TIME, nullable=False),
+        *_required(sa.JSON, "document"),
+    )
+    _keyed(
         "store_failures",
         "point",
         sa.Integer,
         *_required(sa.Text, "error"),
         *_required(sa.JSON, "params"),
+    )
+    _create_nightly_tables()
+
+
+def _create_nightly_tables() -> None:
+    op.create_table(
+        "store_nights",
+        sa.Column("uuid", sa.Text, primary_key=True),
+        sa.Column("started_at", _TIME, nullable=False),
+        *_required(sa.JSON, "report"),
+    )
+    op.create_table(
+        "store_night_sweeps",
+        *(sa.Column(name, sa.Text, primary_key=True) for name in ("night", "name")),
+        *_required(sa.Text, "sweep_uuid"),
+        sa.Column("changed_points", sa.LargeBinary),
+    )
+    op.create_table(
+        "store_night_leases",
+        sa.Column("name", sa.Text, primary_key=True),
+        *_required(sa.Text, "night"),
+        *_required(sa.JSON, "driver"),
+        sa.Column("expires_at", _TIME, nullable=False),
+    )
+    op.create_table(
+        "store_baselines",
+        sa.Column("sweep_uuid", sa.Text, primary_key=True),
+        *_required(sa.Text, "name"),
+        sa.Column("accepted_at", _TIME, nullable=False),
+        *_required(sa.LargeBinary, "content"),
     )
 
 
