@@ -112,7 +112,7 @@ WORKLOADS: Mapping[str, Workload] = {
             "Concurrent inserts into one indexed table, limited by log writes and index splits.",
             ("transactions", "steady", "writes"),
             _TRANSACTION_HEADLINE,
-            {"cache_state": "warm"},
+            {"cache_state": "warm", "base_cpu_per_tx_ms": 0.15},
         ),
         Workload(
             "order_entry",

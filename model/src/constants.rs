@@ -37,14 +37,14 @@ sections! {
         port_mb_s bus_mb_s bus_ccw_us ficon_command_us zhpf_command_us locate_us address_us
         record_us format_record_us ccw_us frame_overhead_pct write_us mirror_us miss_us
         track_kb gap_pct sequential_cache_pct detect_tracks prestage_tracks dense_list_pct
-        list_stages_per_drive
+        list_batch_requests reconnect_tracks tracks_per_cylinder
     }
     Rank { strip_kb adapter_mb_s adapter_command_us ranks_per_adapter destages_per_drive }
     Hdd {
         capacity_gb cylinders track_seek_ms mean_seek_ms full_seek_ms media_mb_s interface_mb_s
         command_us read_ahead_kb reorder_pct queue_depth
     }
-    Ssd { read_us write_us dies command_us interface_mb_s capacity_gb }
+    Ssd { read_us write_us dies erase_block_kb command_us interface_mb_s capacity_gb }
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,7 @@
 //! The storage controller: how it answers a read from its cache, and stages what is missing.
 
 mod cache;
+mod list;
 mod prestage;
 mod stage;
 mod write;
@@ -92,9 +93,9 @@ impl Controller {
             Access::Steady { hit: false } => self.read_missing(machine, program, data, runs).await,
             Access::Steady { hit: true } => program.transfer(data, runs, Transfer::Read),
             _ if data.resident_share >= 1.0 => program.transfer(data, runs, Transfer::Read),
-            Access::Sequential => self.read_all_at_once(machine, program, data, runs, access).await,
+            Access::Sequential => list::read(machine, program, data, runs, access).await,
             Access::List { .. } if self.optimizes_lists => {
-                self.read_all_at_once(machine, program, data, runs, access).await;
+                list::read(machine, program, data, runs, access).await;
             }
             Access::List { scattered } | Access::Page { scattered } => {
                 self.read_run_by_run(machine, program, data, runs, scattered).await;
@@ -111,7 +112,7 @@ impl Controller {
     ) {
         machine.counters.add(Count::CacheMisses, runs.len() as f64);
         for piece in runs.iter().flat_map(|run| run.pieces(self.track_blocks)) {
-            let stage = Stage::of(self.widened(piece, 0, false), false);
+            let stage = Stage::for_miss(self.widened(piece, 0, false), false);
             program.await_disk(stage.read(machine, data)).await;
         }
         program.await_controller(self.miss);
@@ -141,7 +142,7 @@ impl Controller {
                         machine.counters.add(Count::CacheMisses, f64::from(index == 0));
                         let (piece, arrival) = (self.widened(piece, visits, false), Rc::default());
                         self.cache.expect(data, piece, Class::Random, &arrival);
-                        let stage = Stage::of(piece, scattered);
+                        let stage = Stage::for_miss(piece, scattered);
                         program.await_disk(stage.deliver(machine, data, &arrival)).await;
                     }
                 }
@@ -149,78 +150,6 @@ impl Controller {
             }
             program.transfer(data, &[run], Transfer::Read);
         }
-    }
-
-    /// Every missing track is asked for at the start. The transfer then follows the list, and
-    /// disconnects whenever it reaches a page that has not arrived.
-    async fn read_all_at_once(
-        &self,
-        machine: &Rc<Machine>,
-        program: &mut Program<'_>,
-        data: &Rc<DataSet>,
-        runs: &[Run],
-        access: Access,
-    ) {
-        program.catch_up().await;
-        let mut transferred = 0;
-        for (run, arrival) in self.schedule(machine, data, runs, access) {
-            if !arrival.has_fired() && run > transferred {
-                program.transfer(data, &runs[transferred..run], Transfer::Read);
-                transferred = run;
-            }
-            if !arrival.has_fired() {
-                program.catch_up().await;
-            }
-            if !arrival.has_fired() {
-                // A wait for a track that is being staged ahead of a declared scan counts as a hit.
-                machine.counters.add(Count::CacheMisses, f64::from(access != Access::Sequential));
-                program.await_disk(arrived(machine, &arrival)).await;
-                program.await_controller(self.miss);
-            }
-        }
-        program.transfer(data, &runs[transferred..], Transfer::Read);
-    }
-
-    /// Starts the stages that a list needs, and returns what each of its runs must wait for.
-    fn schedule(
-        &self,
-        machine: &Rc<Machine>,
-        data: &Rc<DataSet>,
-        runs: &[Run],
-        access: Access,
-    ) -> Vec<(usize, Rc<Signal>)> {
-        let mut tracks: Vec<(usize, Piece)> = Vec::with_capacity(runs.len() + 8);
-        for (index, run) in runs.iter().enumerate() {
-            for piece in run.pieces(self.track_blocks) {
-                match tracks.last_mut() {
-                    Some((_, last)) if last.track == piece.track => last.blocks |= piece.blocks,
-                    _ => tracks.push((index, piece)),
-                }
-            }
-        }
-        let span = tracks[0].1.track..tracks[tracks.len() - 1].1.track + 1;
-        let streams = match access {
-            Access::List { scattered } => {
-                !scattered && prestage::is_dense(machine, data, tracks.len(), &span)
-            }
-            _ => true,
-        };
-        if streams {
-            prestage::stream_ahead(machine, data, span);
-        }
-        let awaited = |(run, piece)| match self.cache.find(data, piece) {
-            Found::Held => None,
-            Found::Arriving(arrival) => Some((run, arrival)),
-            Found::Absent { visits } => {
-                let (piece, arrival) = (self.widened(piece, visits, streams), Rc::default());
-                let class = if streams { Class::Sequential } else { Class::Random };
-                self.cache.expect(data, piece, class, &arrival);
-                let stage = Stage::of(piece, access == Access::List { scattered: true });
-                stage.start_for_list(machine, data, &arrival, access == Access::Sequential);
-                Some((run, arrival))
-            }
-        };
-        tracks.into_iter().filter_map(awaited).collect()
     }
 
     /// What is staged for a miss: the records asked for on a track's first visit, the rest of the

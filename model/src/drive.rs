@@ -13,7 +13,17 @@ use crate::random::Random;
 pub(crate) struct Command {
     pub offset: f64,
     pub bytes: f64,
-    pub write: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    Read,
+    /// If the drive must position for it, it reads on into its buffer afterwards.
+    ReadAhead,
+    /// The drive keeps reading ahead of it, even if it comes from the buffer.
+    Stream,
+    Write,
 }
 
 pub(crate) enum Drives {

@@ -7,7 +7,7 @@ use crate::channel::{Parts, Program};
 use crate::controller::{Access, Writing};
 use crate::counters::Count;
 use crate::data_set::{DataSet, Run, blocks_in};
-use crate::engine::Slots;
+use crate::engine::Signal;
 use crate::machine::Machine;
 use crate::random::{below, scramble};
 
@@ -36,18 +36,16 @@ pub(crate) async fn perform(
     if stripes == 1 {
         return on_volume(machine, data, place, runs, operation).await;
     }
-    let ended = Rc::new((Slots::new(0), Cell::new(Parts::default())));
+    let ended = Rc::new((Signal::after(stripes), Cell::new(Parts::default())));
     for (stripe, share) in split(data, runs, stripes).into_iter().enumerate() {
         let (own, data, ended) = (machine.clone(), data.clone(), ended.clone());
         let volume = place - place % machine.params.stripes + stripe;
         machine.engine.spawn(async move {
             ended.1.set(on_volume(&own, &data, volume, &share, operation).await);
-            ended.0.release(&own.engine);
+            ended.0.fire(&own.engine);
         });
     }
-    for _ in 0..stripes {
-        ended.0.acquire(&machine.engine).await;
-    }
+    ended.0.wait(&machine.engine).await;
     ended.1.get()
 }
 

@@ -13,11 +13,11 @@ use crate::params::Params;
 use crate::random::scramble;
 use crate::workload::{Course, Shape, Workload};
 
-/// The effort allowed at a precision of 1 %. Finer ones get more, up to `MOST_FINER` times that.
+/// The effort allowed at a precision of 1 %. Finer ones get more, up to `MOST_EFFORT_STEPS`.
 const EFFORT_STEPS: f64 = 2e6;
 /// `mixed` is what large sweeps run, so it gives up some precision for speed, and says how much.
 const MIXED_EFFORT_STEPS: f64 = 1.8e5;
-const MOST_FINER: f64 = 25.0;
+const MOST_EFFORT_STEPS: f64 = 8e6;
 /// The size of one scaled-down run.
 const SCALED_STEPS: f64 = 4e4;
 const LEAST_SCALED_RUNS: usize = 4;
@@ -240,8 +240,8 @@ impl Experiment<'_> {
     }
 
     fn effort(&self, at_one_percent: f64) -> f64 {
-        at_one_percent
-            * (1.0 / (self.params.precision_pct * self.params.precision_pct)).min(MOST_FINER)
+        (at_one_percent / (self.params.precision_pct * self.params.precision_pct))
+            .min(MOST_EFFORT_STEPS)
     }
 
     fn start(&self, params: Params, shape: Shape, scale: f64) -> Running {
@@ -314,7 +314,7 @@ fn check_limits(steps: f64, entries: f64) -> Result<(), Error> {
 
 /// One part of `mixed` can be so much slower than another that it never gets anything done.
 fn check_starvation(machine: &Machine) -> Result<(), Error> {
-    if machine.engine.steps() as f64 > 2.0 * MOST_FINER * EFFORT_STEPS {
+    if machine.engine.steps() as f64 > 4.0 * MOST_EFFORT_STEPS {
         Err(Error::Starved)
     } else {
         Ok(())

@@ -6,8 +6,8 @@
 use std::rc::Rc;
 
 use crate::constants::Constants;
-use crate::drive::{Command, Drives};
-use crate::engine::{Engine, Server, Slots, Time};
+use crate::drive::{Command, Drives, Kind};
+use crate::engine::{Engine, Server, Signal, Slots, Time};
 use crate::params::{DiskLayout, Params};
 use crate::random::Random;
 
@@ -51,7 +51,7 @@ pub(crate) struct Ranks {
     ranks_per_adapter: usize,
     adapter_command: Time,
     adapter_mb_s: f64,
-    list_stages: Vec<Slots>,
+
     destages: Vec<Slots>,
 }
 
@@ -74,17 +74,10 @@ impl Ranks {
         };
         let track_bytes = (controller.track_kb * 1024.0 * with_gaps).round();
         let ranks_per_adapter = rank.ranks_per_adapter as usize;
-        let slots = |per_drive: f64| {
-            let count = ((per_drive * drives_per_rank as f64).round() as usize).max(1);
-            (0..=in_use).map(|_| Slots::new(count)).collect()
-        };
+        let drives = (in_use + 1) * params.drives_per_rank;
+        let destages = ((rank.destages_per_drive * drives_per_rank as f64) as usize).max(1);
         Self {
-            drives: Drives::new(
-                constants,
-                params.disk_rpm,
-                (in_use + 1) * params.drives_per_rank,
-                random,
-            ),
+            drives: Drives::new(constants, params.disk_rpm, drives, random),
             drives_per_rank,
             redundancy,
             data_drives,
@@ -96,8 +89,8 @@ impl Ranks {
             ranks_per_adapter,
             adapter_command: Time::us(rank.adapter_command_us),
             adapter_mb_s: rank.adapter_mb_s,
-            list_stages: slots(controller.list_stages_per_drive),
-            destages: slots(rank.destages_per_drive),
+
+            destages: (0..=in_use).map(|_| Slots::new(destages)).collect(),
         }
     }
 
@@ -120,13 +113,8 @@ impl Ranks {
         Place { rank: rank as usize, row, column: strip % self.data_drives, offset }
     }
 
-    /// List Prefetch Optimizer's stages that this rank takes at once.
-    pub fn list_stages(&self, place: Place) -> &Slots {
-        &self.list_stages[place.rank]
-    }
-
     /// Reads within one strip, and returns when the bytes will have crossed the device adapter.
-    pub async fn read(&self, engine: &Engine, place: Place, bytes: f64) -> Time {
+    pub async fn read(&self, engine: &Engine, place: Place, bytes: f64, kind: Kind) -> Time {
         let mut drive = self.drive(place, place.column);
         if self.redundancy == Redundancy::Mirror {
             let twin = self.drive(place, place.column + self.data_drives);
@@ -134,24 +122,23 @@ impl Ranks {
                 drive = twin;
             }
         }
-        self.drives
-            .access(engine, drive, Command { offset: place.offset, bytes, write: false })
-            .await;
+
+        self.drives.access(engine, drive, Command { offset: place.offset, bytes, kind }).await;
         self.cross_adapter(engine.now(), place, bytes)
     }
 
     /// Writes within one strip: to both mirrors, or by reading and rewriting data and parity.
     pub async fn write(&self, engine: &Engine, place: Place, bytes: f64) {
-        let (others, first_other, passes): (u64, u64, &[bool]) = match self.redundancy {
-            Redundancy::Mirror => (1, place.column + self.data_drives, &[true]),
-            Redundancy::Parity(0) => (0, 0, &[true]),
-            Redundancy::Parity(strips) => (strips, self.data_drives, &[false, true]),
+        let (others, first_other, passes): (u64, u64, &[Kind]) = match self.redundancy {
+            Redundancy::Mirror => (1, place.column + self.data_drives, &[Kind::Write]),
+            Redundancy::Parity(0) => (0, 0, &[Kind::Write]),
+            Redundancy::Parity(strips) => (strips, self.data_drives, &[Kind::Read, Kind::Write]),
         };
         self.destages[place.rank].acquire(engine).await;
         self.cross_adapter(engine.now(), place, bytes);
-        for &write in passes {
+        for &kind in passes {
             for column in std::iter::once(place.column).chain(first_other..first_other + others) {
-                let command = Command { offset: place.offset, bytes, write };
+                let command = Command { offset: place.offset, bytes, kind };
                 self.drives.access(engine, self.drive(place, column), command).await;
             }
         }
@@ -164,18 +151,16 @@ impl Ranks {
         self.destages[place.rank].acquire(engine).await;
         let crossed = self.cross_adapter(engine.now(), place, bytes * self.data_drives as f64);
         engine.sleep_until(crossed).await;
-        let written = Rc::new(Slots::new(0));
+        let written = Rc::new(Signal::after(self.drives_per_rank as usize));
         for column in 0..self.drives_per_rank {
             let (ranks, own, written) = (self.clone(), engine.clone(), written.clone());
             engine.spawn(async move {
-                let command = Command { offset: place.offset, bytes, write: true };
+                let command = Command { offset: place.offset, bytes, kind: Kind::Write };
                 ranks.drives.access(&own, ranks.drive(place, column), command).await;
-                written.release(&own);
+                written.fire(&own);
             });
         }
-        for _ in 0..self.drives_per_rank {
-            written.acquire(engine).await;
-        }
+        written.wait(engine).await;
         self.destages[place.rank].release(engine);
     }
 

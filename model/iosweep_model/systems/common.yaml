@@ -1,7 +1,7 @@
 # Every constant of the model. The presets extend this file, and users' files extend a preset.
 #
 # standing  published  taken from `source`
-#           fitted     set by `make fit`, within `bounds`
+#           fitted     set by `make fit`, within `bounds`, on the group of studies in `source`
 #           estimated  our own judgement, or a figure that we could not trace to a source
 # limits    what a user's file may set, where the unit alone does not say
 #
@@ -9,14 +9,14 @@
 constants:
   host:
     # To build and start one I/O, and to take its interrupt and redispatch the thread.
-    io_start_us: {value: 6, unit: µs, standing: estimated, limits: [0.01, 100000]}
-    io_end_us: {value: 6, unit: µs, standing: estimated}
+    io_start_us: {value: 4, unit: µs, standing: estimated, limits: [0.01, 100000]}
+    io_end_us: {value: 4, unit: µs, standing: estimated}
     # For each 4 KB of an I/O; and more for each, to fix and free its buffer, without page_fix.
-    io_page_us: {value: 1.1, unit: µs, standing: fitted, bounds: [0.4, 2.5]}
-    page_fix_us: {value: 3, unit: µs, standing: fitted, bounds: [1, 6]}
+    io_page_us: {value: 0.85, unit: µs, standing: published, source: "IBM Redpaper REDP-4862: a list of 32 pages costs an eighth of 32 single reads"}
+    page_fix_us: {value: 3, unit: µs, standing: fitted, source: midaw, bounds: [1, 6]}
     # To refill the processor's caches after a transaction's wait, and its multiple beside batch work.
-    cache_refill_us: {value: 2.5, unit: µs, standing: fitted, bounds: [1, 8]}
-    background_refill_factor: {value: 4, unit: ratio, standing: fitted, bounds: [1.5, 8]}
+    cache_refill_us: {value: 2.5, unit: µs, standing: fitted, source: zhyperlink-read, bounds: [1, 8]}
+    background_refill_factor: {value: 4, unit: ratio, standing: fitted, source: zhyperlink-read, bounds: [1.5, 8]}
     # Each of n processors runs at n to the minus this of one alone.
     multiprocessor_exponent: {value: 0.04, unit: ratio, standing: estimated, limits: [0, 1]}
     # A zIIP runs at this speed where the general processors are slowed below it.
@@ -37,7 +37,7 @@ constants:
     sequential_prefetch_kb: {value: 256, unit: KB, standing: estimated}
     load_write_kb: {value: 256, unit: KB, standing: estimated}
     copy_write_kb: {value: 480, unit: KB, standing: estimated}
-    recover_write_kb: {value: 64, unit: KB, standing: fitted, bounds: [32, 192]}
+    recover_write_kb: {value: 64, unit: KB, standing: fitted, source: midaw, bounds: [32, 192]}
     log_write_kb: {value: 128, unit: KB, standing: estimated}
     deferred_write_pages: {value: 8, unit: count, standing: estimated, limits: [1, 256]}
     log_bytes_per_update: {value: 300, unit: bytes, standing: estimated}
@@ -46,17 +46,17 @@ constants:
     # For `insert` and `reorg`: keys in a full leaf, rows in a transaction, and the work of a split.
     keys_per_leaf: {value: 200, unit: count, standing: estimated, limits: [2, 10000]}
     rows_per_commit: {value: 10, unit: count, standing: estimated, limits: [1, 10000]}
-    split_us: {value: 300, unit: µs, standing: fitted, bounds: [50, 1000]}
+    split_us: {value: 300, unit: µs, standing: fitted, source: zhyperlink-write, bounds: [50, 1000]}
 
   linux:
     # To copy 4 KB from the page cache.
     copy_page_us: {value: 2, unit: µs, standing: estimated}
     # Without asynchronous I/O: the switches to and from a helper process, and how many there are.
     helper_us: {value: 10, unit: µs, standing: estimated}
-    helpers: {value: 32, unit: count, standing: estimated}
+    helpers: {value: 48, unit: count, standing: estimated}
     # A file system's path length, and the share of reads that must first read a block map.
     file_system_us: {value: 3, unit: µs, standing: estimated}
-    metadata_read_pct: {value: 3, unit: "%", standing: estimated}
+    metadata_read_pct: {value: 5, unit: "%", standing: estimated}
     # A scheduler's path length beyond noop's, and how long `anticipatory` idles after a read.
     deadline_us: {value: 0.5, unit: µs, standing: estimated}
     cfq_us: {value: 2, unit: µs, standing: estimated}
@@ -67,17 +67,17 @@ constants:
 
   order_entry:
     # Zipf exponents of the stock table and of the table with very large rows.
-    skew: {value: 0.9, unit: ratio, standing: fitted, bounds: [0.6, 1.2], limits: [0, 2]}
+    skew: {value: 0.9, unit: ratio, standing: fitted, source: linux-tuning, bounds: [0.6, 1.2], limits: [0, 2]}
     large_table_skew: {value: 0.4, unit: ratio, standing: estimated, limits: [0, 2]}
     # That table's share of the active data, and of the pool when it has its own.
-    large_table_pct: {value: 70, unit: "%", standing: fitted, bounds: [40, 90]}
+    large_table_pct: {value: 70, unit: "%", standing: fitted, source: linux-tuning, bounds: [40, 90]}
     large_pool_pct: {value: 10, unit: "%", standing: estimated}
     # 4 KB pages that one of its rows takes; its index's key; the keys that one look-up reads.
     large_row_pages: {value: 4, unit: count, standing: estimated, limits: [1, 16]}
     large_key_bytes: {value: 200, unit: bytes, standing: estimated}
-    keys_per_lookup: {value: 30, unit: count, standing: fitted, bounds: [8, 120], limits: [1, 10000]}
+    keys_per_lookup: {value: 30, unit: count, standing: fitted, source: linux-tuning, bounds: [8, 120], limits: [1, 10000]}
     # Neighbours that read-ahead brings with a page.
-    read_ahead_pages: {value: 7, unit: count, standing: fitted, bounds: [1, 32], limits: [1, 64]}
+    read_ahead_pages: {value: 7, unit: count, standing: fitted, source: linux-tuning, bounds: [1, 32], limits: [1, 64]}
 
   # link_mb_s is each way. The channel's processor spends *_start_us on an I/O, ccw_us on each FICON
   # command, and moves data at dma_mb_s. zhpf_addresses limits a list, unless it is 0. Most start
@@ -94,8 +94,8 @@ constants:
       link_mb_s: {value: 200, unit: MB/s, standing: published, source: IBM Redpaper on the MIDAW facility}
       ficon_start_us: {value: 45, unit: µs, standing: estimated}
       zhpf_start_us: {value: 32, unit: µs, standing: estimated}
-      ccw_us: {value: 12, unit: µs, standing: fitted, bounds: [6, 24]}
-      dma_mb_s: {value: 540, unit: MB/s, standing: fitted, bounds: [300, 1000]}
+      ccw_us: {value: 12, unit: µs, standing: fitted, source: midaw, bounds: [6, 24]}
+      dma_mb_s: {value: 540, unit: MB/s, standing: fitted, source: midaw, bounds: [300, 1000]}
       zhpf_addresses: &short_list {value: 22, unit: count, standing: published, source: IBM Redpaper REDP-4862, limits: [0, 1000]}
     express4:
       link_mb_s: {value: 400, unit: MB/s, standing: estimated}
@@ -163,39 +163,42 @@ constants:
     bus_ccw_us: {value: 0.1, unit: µs, standing: estimated}
     # To accept an I/O and to end it.
     ficon_command_us: {value: 150, unit: µs, standing: estimated}
-    zhpf_command_us: {value: 130, unit: µs, standing: estimated}
+    zhpf_command_us: {value: 160, unit: µs, standing: estimated}
     # For each run of adjacent pages: a FICON locate and its read, or an address in a zHPF list.
-    locate_us: {value: 57, unit: µs, standing: fitted, bounds: [25, 110]}
-    address_us: {value: 11, unit: µs, standing: fitted, bounds: [4, 25]}
+    locate_us: {value: 57, unit: µs, standing: fitted, source: cached, bounds: [25, 110]}
+    address_us: {value: 11, unit: µs, standing: fitted, source: cached, bounds: [4, 25]}
     # For each record moved, and more for each that is formatted.
-    record_us: {value: 7.5, unit: µs, standing: fitted, bounds: [2, 16]}
+    record_us: {value: 7.5, unit: µs, standing: fitted, source: cached, bounds: [2, 16]}
     format_record_us: {value: 6, unit: µs, standing: estimated}
     # The port's time for one FICON data command.
     ccw_us: {value: 14, unit: µs, standing: estimated}
-    frame_overhead_pct: {value: 7.5, unit: "%", standing: fitted, bounds: [3, 15]}
+    frame_overhead_pct: {value: 7.5, unit: "%", standing: fitted, source: midaw, bounds: [3, 15]}
     # To secure a write in the other server's memory, and at a Metro Mirror secondary.
     write_us: {value: 110, unit: µs, standing: estimated}
     mirror_us: {value: 200, unit: µs, standing: estimated}
     # To disconnect on a miss, and to reconnect once the data is there.
-    miss_us: {value: 300, unit: µs, standing: fitted, bounds: [180, 480]}
+    miss_us: {value: 300, unit: µs, standing: fitted, source: cold, bounds: [180, 480]}
     # A track's data, and what the gaps between its records add on the drives.
     track_kb: {value: 48, unit: KB, standing: published, source: IBM GX26-4577, limits: [32, 64]}
     gap_pct: {value: 15, unit: "%", standing: published, source: IBM Redpaper REDP-4862}
     # The most of the cache that sequential readers hold.
     sequential_cache_pct: {value: 20, unit: "%", standing: estimated}
     # Tracks read in unbroken order before FICON's reader counts as sequential.
-    detect_tracks: {value: 6, unit: count, standing: fitted, bounds: [3, 14]}
+    detect_tracks: {value: 4, unit: count, standing: fitted, source: cold, bounds: [2, 12]}
     # Tracks that are staged ahead as one group.
     prestage_tracks: {value: 28, unit: count, standing: estimated, limits: [1, 1024]}
     # List Prefetch Optimizer streams lists that ask for this share of the tracks in their span.
     dense_list_pct: {value: 83, unit: "%", standing: estimated}
-    # Its stages that a rank takes at once, for each drive.
-    list_stages_per_drive: {value: 1, unit: ratio, standing: fitted, bounds: [0.5, 2.5]}
+    # Otherwise it stages a list in batches of this many, without splitting a cylinder.
+    list_batch_requests: {value: 8, unit: count, standing: fitted, source: cold, bounds: [4, 16], limits: [1, 1000]}
+    tracks_per_cylinder: {value: 15, unit: count, standing: published, source: IBM GX26-4577}
+    # After a miss it reconnects once this many of the list's next stages have arrived.
+    reconnect_tracks: {value: 4, unit: count, standing: fitted, source: cold, bounds: [1, 8], limits: [1, 1000]}
 
   rank:
     strip_kb: {value: 256, unit: KB, standing: estimated}
     # A device adapter's rate, its time for a command, and the ranks that share one.
-    adapter_mb_s: {value: 500, unit: MB/s, standing: fitted, bounds: [300, 1000]}
+    adapter_mb_s: {value: 500, unit: MB/s, standing: fitted, source: cold, bounds: [300, 1000]}
     adapter_command_us: {value: 10, unit: µs, standing: estimated}
     ranks_per_adapter: {value: 2, unit: count, standing: estimated}
     # Destages that a rank works on at once, for each drive.
@@ -214,7 +217,7 @@ constants:
       media_mb_s: {value: 100, unit: MB/s, standing: estimated}
       interface_mb_s: &interface {value: 550, unit: MB/s, standing: estimated}
       command_us: &command {value: 200, unit: µs, standing: published, source: Savvio ST973401SS manual}
-      read_ahead_kb: &read_ahead {value: 400, unit: KB, standing: fitted, bounds: [128, 1500], limits: [0, 65536]}
+      read_ahead_kb: &read_ahead {value: 350, unit: KB, standing: fitted, source: cold, bounds: [128, 1500], limits: [0, 65536]}
       reorder_pct: &nearline_reorder {value: 25, unit: "%", standing: estimated}
       queue_depth: &queue_depth {value: 32, unit: count, standing: estimated, limits: [1, 256]}
     7200:
@@ -256,10 +259,12 @@ constants:
 
   ssd:
     # A die's time for a read and for a write, and how many work in parallel.
-    read_us: {value: 90, unit: µs, standing: fitted, bounds: [40, 200]}
+    read_us: {value: 150, unit: µs, standing: fitted, source: cold, bounds: [80, 350]}
     write_us: {value: 250, unit: µs, standing: estimated}
     dies: {value: 16, unit: count, standing: estimated, limits: [1, 256]}
+    # Adjacent data that lies on one die.
+    erase_block_kb: {value: 2048, unit: KB, standing: estimated}
     # The interface takes one command at a time.
     command_us: {value: 10, unit: µs, standing: estimated}
-    interface_mb_s: {value: 300, unit: MB/s, standing: fitted, bounds: [150, 550]}
+    interface_mb_s: {value: 500, unit: MB/s, standing: fitted, source: cold, bounds: [200, 600]}
     capacity_gb: {value: 400, unit: GB, standing: estimated}

@@ -5,8 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::cache::Found;
-use super::stage::Stage;
-use crate::counters::Count;
+use super::stage::{Cause, Stage};
 use crate::data_set::{DataSet, Piece, Run};
 use crate::engine::Signal;
 use crate::lru::Class;
@@ -24,7 +23,7 @@ pub(crate) struct Stream {
     is_staging: Cell<bool>,
 }
 
-/// Seeing one run at a time, the controller stages as far ahead as the streak reaches back.
+/// Seeing one run at a time, the controller stages further ahead the longer the streak is.
 /// Two I/Os in flight interleave their runs, which keeps the streaks of a sampled table short.
 pub(super) fn observe_run(machine: &Rc<Machine>, data: &Rc<DataSet>, run: Run) {
     let track_blocks = machine.controller.track_blocks;
@@ -32,11 +31,11 @@ pub(super) fn observe_run(machine: &Rc<Machine>, data: &Rc<DataSet>, run: Run) {
     let (since, previous) = data.stream.streak.get();
     let since = if first == previous || first == previous + 1 { since } else { first };
     data.stream.streak.set((since, last));
-    let streak = last + 1 - since;
-    // The depth grows from nothing at the threshold, so that the response to it is gradual.
-    let excess = streak as f64 - machine.constants.controller.detect_tracks;
-    if excess > machine.random.uniform() {
-        stage_ahead(machine, data, last + 1..last + 1 + streak.min(depth(machine)));
+    // Rounded at random, so that the response to the threshold is gradual.
+    let excess = (last + 1 - since) as f64 - machine.constants.controller.detect_tracks;
+    let ahead = ((excess + machine.random.uniform()) as u64).min(depth(machine));
+    if ahead > 0 {
+        stage_ahead(machine, data, last + 1..last + 1 + ahead);
     }
 }
 
@@ -111,11 +110,7 @@ fn stage_strip(
     for track in first..end {
         controller.cache.expect(data, whole(track), Class::Sequential, &arrival);
     }
-    let stage = Stage::of_tracks(whole(first), end - first);
-    let (own, data, delivered) = (machine.clone(), data.clone(), Rc::clone(&arrival));
-    machine.engine.spawn(async move {
-        stage.deliver(&own, &data, &delivered).await;
-        own.counters.add(Count::TracksPrestaged, (end - first) as f64);
-    });
+    Stage { first: whole(first), tracks: end - first, cause: Cause::Sequence }
+        .start(machine, data, &arrival);
     Some(arrival)
 }

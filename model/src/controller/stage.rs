@@ -4,40 +4,61 @@ use std::rc::Rc;
 
 use crate::counters::Count;
 use crate::data_set::{DataSet, Piece};
+use crate::drive::Kind;
 use crate::engine::{Signal, Time};
 use crate::machine::Machine;
-use crate::rank::Place;
+
+/// Why tracks are staged.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cause {
+    /// A miss of a reader that works its way up the data set.
+    Miss,
+    ScatteredMiss,
+    /// For a sequential reader.
+    Sequence,
+}
 
 /// Part of a track, or whole tracks within one strip.
 #[derive(Clone, Copy)]
 pub(super) struct Stage {
-    first: Piece,
-    tracks: u64,
-    scattered: bool,
+    pub first: Piece,
+    pub tracks: u64,
+    pub cause: Cause,
 }
 
 impl Stage {
-    pub fn of(piece: Piece, scattered: bool) -> Self {
-        Self { first: piece, tracks: 1, scattered }
-    }
-
-    pub fn of_tracks(first: Piece, tracks: u64) -> Self {
-        Self { first, tracks, scattered: false }
+    pub fn for_miss(piece: Piece, scattered: bool) -> Self {
+        Self {
+            first: piece,
+            tracks: 1,
+            cause: if scattered { Cause::ScatteredMiss } else { Cause::Miss },
+        }
     }
 
     /// Returns when the data will be in the cache.
     pub async fn read(self, machine: &Machine, data: &DataSet) -> Time {
         let Machine { engine, ranks, counters, controller, .. } = machine;
+        let (tracks, blocks) = (self.tracks as f64, self.first.blocks);
         let block_bytes = ranks.track_bytes() / controller.track_blocks as f64;
-        let bytes = f64::from(self.first.blocks.count_ones()) * self.tracks as f64 * block_bytes;
-        let place = self
-            .place(machine, data)
-            .plus(f64::from(self.first.blocks.trailing_zeros()) * block_bytes);
+        let bytes = f64::from(blocks.count_ones()) * tracks * block_bytes;
+        // In a scaled-down run, scattered reads range over the full-size data set, and seek as far.
+        let stretch = if self.cause == Cause::ScatteredMiss { machine.scale } else { 1.0 };
+        let track = data.first_track + (self.first.track as f64 * stretch) as u64;
+        let place = ranks
+            .place(track, data.on_log_rank)
+            .plus(f64::from(blocks.trailing_zeros()) * block_bytes);
+        let kind = match self.cause {
+            Cause::Sequence => Kind::Stream,
+            _ if blocks == controller.whole_track() => Kind::ReadAhead,
+            _ => Kind::Read,
+        };
         let asked = engine.now();
-        let done = ranks.read(engine, place, bytes).await;
-        counters.add(Count::TracksStaged, self.tracks as f64);
+        let done = ranks.read(engine, place, bytes, kind).await;
+        counters.add(Count::TracksStaged, tracks);
+        counters
+            .add(Count::TracksPrestaged, if self.cause == Cause::Sequence { tracks } else { 0.0 });
         counters.add(Count::BytesStaged, bytes);
-        counters.add_time(Count::StageTime, (done - asked) * self.tracks as f64);
+        counters.add_time(Count::StageTime, (done - asked) * tracks);
         done
     }
 
@@ -49,30 +70,11 @@ impl Stage {
         done
     }
 
-    /// Delivers in the background. A rank takes only so many of the lists' stages at once.
-    pub fn start_for_list(
-        self,
-        machine: &Rc<Machine>,
-        data: &Rc<DataSet>,
-        arrival: &Rc<Signal>,
-        is_sequential: bool,
-    ) {
+    /// Delivers in the background.
+    pub fn start(self, machine: &Rc<Machine>, data: &Rc<DataSet>, arrival: &Rc<Signal>) {
         let (own, data, arrival) = (machine.clone(), data.clone(), arrival.clone());
         machine.engine.spawn(async move {
-            let slots = own.ranks.list_stages(self.place(&own, &data));
-            slots.acquire(&own.engine).await;
             self.deliver(&own, &data, &arrival).await;
-            slots.release(&own.engine);
-            own.counters.add(Count::TracksPrestaged, f64::from(is_sequential));
         });
-    }
-
-    /// In a scaled-down run, scattered reads range over the full-size data set, and so seek as far.
-    fn place(self, machine: &Machine, data: &DataSet) -> Place {
-        let mut track = self.first.track;
-        if self.scattered {
-            track = (track as f64 * machine.scale) as u64;
-        }
-        machine.ranks.place(data.first_track + track, data.on_log_rank)
     }
 }

@@ -4,8 +4,8 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
-use super::Command;
 use super::seek::SeekCurve;
+use super::{Command, Kind};
 use crate::constants::Hdd;
 use crate::engine::{Engine, ProcessId, Server, Time};
 use crate::random::Random;
@@ -152,11 +152,12 @@ impl Drive {
     }
 
     fn is_buffered(&self, command: Command) -> bool {
-        !command.write && (self.buffer.start..self.buffer.limit).contains(&command.offset)
+        command.kind != Kind::Write
+            && (self.buffer.start..self.buffer.limit).contains(&command.offset)
     }
 
     fn continues_write(&self, command: Command) -> bool {
-        command.write && self.written_to == Some(command.offset)
+        command.kind == Kind::Write && self.written_to == Some(command.offset)
     }
 
     /// From `now` until the command's first byte is under the head.
@@ -171,6 +172,7 @@ impl Drive {
     /// Returns when the command will end.
     fn start(&mut self, class: &Class, now: Time, command: Command, was_queued: bool) -> Time {
         let last_byte = command.offset + command.bytes;
+        let read_to = last_byte + if command.kind == Kind::Read { 0.0 } else { class.read_ahead };
         let on_media = |bytes| Time::to_move(bytes, class.media_mb_s);
         let end = if self.is_buffered(command) {
             let (head, at) = self.buffer.head;
@@ -181,19 +183,21 @@ impl Drive {
             }
             let (head, at) = self.buffer.head;
             let read = if last_byte > head { at + on_media(last_byte - head) } else { now };
-            self.buffer.limit = self.buffer.limit.max(last_byte + class.read_ahead);
+            let keeps_reading = command.kind == Kind::Stream;
+            self.buffer.limit =
+                self.buffer.limit.max(if keeps_reading { read_to } else { last_byte });
             self.buffer.start = self.buffer.start.max(command.offset - class.read_ahead);
             read.max(now + class.overhead + Time::to_move(command.bytes, class.interface_mb_s))
         } else if was_queued && self.continues_write(command) {
             now + on_media(command.bytes)
         } else {
             let at = now + self.positioning(class, now, command);
-            let limit = if command.write { 0.0 } else { last_byte + class.read_ahead };
+            let limit = if command.kind == Kind::Write { 0.0 } else { read_to };
             self.buffer = Buffer { start: command.offset, head: (command.offset, at), limit };
             at + on_media(command.bytes)
         };
         self.cylinder = whole(last_byte * class.cylinders_per_byte);
-        self.written_to = command.write.then_some(last_byte);
+        self.written_to = (command.kind == Kind::Write).then_some(last_byte);
         self.arm.serve(now, end - now)
     }
 }

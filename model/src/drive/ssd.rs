@@ -1,6 +1,6 @@
 //! A solid-state drive: one interface that takes commands in turn, and dies that work in parallel.
 
-use super::Command;
+use super::{Command, Kind};
 use crate::constants::Ssd;
 use crate::engine::{Server, Time};
 use crate::random::{below, scramble};
@@ -29,8 +29,10 @@ impl Ssds {
         let Ssd { command_us, interface_mb_s, read_us, write_us, .. } = self.class;
         let transfer = Time::us(command_us) + Time::to_move(command.bytes, interface_mb_s);
         let accepted = self.interfaces[drive].serve(now, transfer);
-        let die = below(scramble(command.offset.to_bits()), self.dies_per_drive as u64);
-        let flash = Time::us(if command.write { write_us } else { read_us });
+        // Data that was written in sequence shares an erase block, and so a die.
+        let erase_block = (command.offset / (self.class.erase_block_kb * 1024.0)) as u64;
+        let die = below(scramble(erase_block), self.dies_per_drive as u64);
+        let flash = Time::us(if command.kind == Kind::Write { write_us } else { read_us });
         self.dies(drive)[die as usize].serve(accepted, flash)
     }
 

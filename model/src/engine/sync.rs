@@ -37,22 +37,35 @@ impl Slots {
     }
 }
 
-/// Something that happens once.
-#[derive(Default)]
+/// Something that happens once: when it is fired, or when each of several parties has fired it.
 pub(crate) struct Signal {
-    fired: Cell<bool>,
+    parties_left: Cell<usize>,
     waiting: RefCell<Vec<ProcessId>>,
 }
 
+impl Default for Signal {
+    fn default() -> Self {
+        Self::after(1)
+    }
+}
+
 impl Signal {
+    pub fn after(parties: usize) -> Self {
+        Self { parties_left: Cell::new(parties), waiting: RefCell::default() }
+    }
+
+    pub fn add_party(&self) {
+        self.parties_left.set(self.parties_left.get() + 1);
+    }
+
     pub fn has_fired(&self) -> bool {
-        self.fired.get()
+        self.parties_left.get() == 0
     }
 
     pub fn fire(&self, engine: &Engine) {
-        self.fired.set(true);
-        for process in self.waiting.take() {
-            engine.wake(process);
+        self.parties_left.set(self.parties_left.get() - 1);
+        if self.has_fired() {
+            self.waiting.take().into_iter().for_each(|process| engine.wake(process));
         }
     }
 

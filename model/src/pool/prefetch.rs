@@ -6,7 +6,7 @@ use std::rc::Rc;
 use crate::controller::Access;
 use crate::counters::Count;
 use crate::data_set::{DataSet, Run};
-use crate::engine::{Slots, Time};
+use crate::engine::{Signal, Time};
 use crate::lru::Class;
 use crate::machine::Machine;
 use crate::thread::{Role, Thread};
@@ -28,7 +28,7 @@ struct Shared<Pages> {
     quantity: u64,
     reader: RefCell<Thread>,
     reader_free_at: Cell<Time>,
-    engines_done: Slots,
+    engines_done: Signal,
 }
 
 /// Pages that pass through the pool in the time of one event.
@@ -86,14 +86,12 @@ impl Scan {
             pages: RefCell::new(pages.fuse()),
             reader: RefCell::new(Thread::new(&machine, Role::Batch)),
             reader_free_at: Cell::default(),
-            engines_done: Slots::new(0),
+            engines_done: Signal::after(engines),
         });
         for _ in 0..engines {
             machine.engine.spawn(prefetch(machine.clone(), shared.clone()));
         }
-        for _ in 0..engines {
-            shared.engines_done.acquire(&machine.engine).await;
-        }
+        shared.engines_done.wait(&machine.engine).await;
         let finishing = async { machine.engine.sleep_until(shared.reader_free_at.get()).await };
         Thread::new(&machine, Role::Batch).wait(Count::InProcessor, finishing).await;
     }
@@ -111,7 +109,7 @@ async fn prefetch<Pages: Iterator<Item = u64>>(machine: Rc<Machine>, shared: Rc<
             claim(&machine, data, shared.pages.borrow_mut().by_ref().take(quantity), &mut runs)
                 as f64;
         if pages == 0.0 {
-            return shared.engines_done.release(engine);
+            return shared.engines_done.fire(engine);
         }
         if !runs.is_empty() {
             thread.read(data, &runs, scan.access).await;
