@@ -20,7 +20,7 @@ _SAMPLE_S = 1.5
 _START_S = 3.0
 _RAY_START_S = 4.0
 _SERIAL_S_PER_POINT = {"summary": 0.0001, "all": 0.001}
-_STORE_BYTES_PER_POINT = 700
+_STORE_BYTES_PER_POINT = 600
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,12 @@ def joined(cluster: str | PrivateRay) -> Iterator[None]:
                 ray.shutdown()
 
 
+def gist(error: BaseException) -> str:
+    """Ray's message, without the traceback of another process that it may hold."""
+    text = str(error).strip()
+    return text.rpartition("\n")[2] if "Traceback" in text else text
+
+
 def _discard(*_: object, **__: object) -> None:
     pass
 
@@ -67,7 +73,7 @@ def _connect(address: str) -> None:
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
     except Exception as error:
-        raise ServiceError(f"Cannot use the Ray cluster at {address}: {error}") from None
+        raise ServiceError(f"Cannot use the Ray cluster at {address}: {gist(error)}") from None
 
 
 def _host_and_port(address: str) -> tuple[str, int]:

@@ -16,7 +16,7 @@ from iosweep.sweep.background import in_background
 from iosweep.sweep.batch import Fetch, Job, OtherModelError, Outcome, Work, run_batch
 from iosweep.sweep.census import Census
 from iosweep.sweep.private_ray import PrivateRay
-from iosweep.sweep.ray_connection import check_address, joined
+from iosweep.sweep.ray_connection import check_address, gist, joined
 from iosweep_model import InputError
 
 _DEFAULT_TIMEOUT_S = 600.0
@@ -133,9 +133,8 @@ class Workers:
             cause = getattr(error, "cause", error)
             if isinstance(cause, OtherModelError):
                 raise cause from None
-            last_line = str(cause).strip().rpartition("\n")[2]
             raise ServiceError(
-                f"Ray could not run a batch: {type(cause).__name__}: {last_line} "
+                f"Ray could not run a batch: {type(cause).__name__}: {gist(cause)}\n"
                 "Every node needs the same version of iosweep."
             ) from None
 
