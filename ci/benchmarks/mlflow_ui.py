@@ -23,6 +23,7 @@ from iosweep.tracking.server import HOST, free_port, web_interface
 
 _METRIC = "elapsed_s"
 _PATIENCE_MS = 120_000
+_SEEN_THE_ASSISTANT = "mlflow.assistant.fab.autoOpenedOnFirstLoad_v1"
 _OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
@@ -40,6 +41,8 @@ def browser_page() -> Iterator[Page]:
             executable_path=shutil.which("chromium"), args=_OFFLINE
         )
         page = browser.new_page(viewport={"width": 1440, "height": 900})
+        # As a returning visitor: the first one gets a side panel over the table.
+        page.add_init_script(f"localStorage.setItem('{_SEEN_THE_ASSISTANT}', 'true')")
         page.set_default_timeout(_PATIENCE_MS)
         yield page
         browser.close()
@@ -50,7 +53,7 @@ def first_run_listed(page: Page, url: str) -> str:
     page.goto("about:blank")
     page.goto(url)
     link = page.locator('[role=row][row-index="0"] a[href*="/runs/"]').first
-    return (link.get_attribute("href") or "").rpartition("/")[2]
+    return (link.get_attribute("href") or "").partition("?")[0].rpartition("/")[2]
 
 
 def main() -> None:
@@ -90,7 +93,7 @@ def main() -> None:
         for way, expected in (("up", stored.min()), ("down", stored.max())):
             order = {"orderByKey": f"metrics.`{_METRIC}`", "orderByAsc": str(way == "up").lower()}
             with step(f"sort {way}"):
-                top = first_run_listed(page, f"{table}?{urlencode(order)}")
+                top = first_run_listed(page, f"{table}&{urlencode(order)}")
             if stored.get(top) != expected:
                 raise SystemExit(f"The top row has {_METRIC} {stored.get(top)}, not {expected}.")
         with step("open a run"):

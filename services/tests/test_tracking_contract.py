@@ -12,6 +12,7 @@ from ci.fixtures.tracking import mlflow_client, point_runs, sweep_run
 from iosweep.store.urls import database_url
 from iosweep.tracking import schema
 from iosweep.tracking.rows import RUN_TABLES
+from iosweep.tracking.settings import Location
 
 AWKWARD = {
     "elapsed_s": 0.1 + 0.2,
@@ -62,7 +63,9 @@ def rows_of(database, table, **match):
 
 def test_the_installed_mlflow_is_written_in_bulk(mlflow_uri):
     with schema.opened(database_url(mlflow_uri)) as engine:
-        assert schema.revision_of(engine) in schema.BULK_REVISIONS
+        revision = schema.revision_of(engine)
+    assert revision in schema.BULK_REVISIONS
+    assert schema.upgrade(Location.named()) == (revision, revision)
 
 
 def test_every_column_of_every_row_is_as_mlflow_writes_it(database, twins):

@@ -19,7 +19,7 @@ PASSWORD = "p@ss:/%[x]#?$ y"
 
 
 def until(condition):
-    deadline = time.monotonic() + 180
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.1)

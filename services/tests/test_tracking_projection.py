@@ -15,6 +15,7 @@ from iosweep.store import open_store
 from iosweep.sweep.plan import Plan
 from iosweep.tracking import attach, delete_experiment, schema
 from iosweep.tracking.bulk import BulkWriter
+from iosweep.tracking.settings import Location
 from iosweep_model import METRICS
 
 
@@ -211,7 +212,7 @@ def test_deleting_frees_rows_and_files(mlflow_uri, local_store, iosweep_home):
     assert list(iosweep_home.glob("artifacts/*"))
     delete_experiment(local_store, staged.sweep)
     assert not list(iosweep_home.glob("artifacts/*"))
-    with schema.opened(schema.Location.named().database) as engine, engine.connect() as connection:
+    with schema.opened(Location.named().database) as engine, engine.connect() as connection:
         assert connection.exec_driver_sql("SELECT count(*) FROM metrics").scalar() == 0
     names = [found.name for found in mlflow_client(mlflow_uri).search_experiments(ViewType.ALL)]
     assert staged.sweep.label not in names

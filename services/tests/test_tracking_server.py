@@ -61,7 +61,7 @@ def link(mlflow_server, monkeypatch):
 
 
 def until(condition):
-    deadline = time.monotonic() + 180
+    deadline = time.monotonic() + 120
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.1)
@@ -144,7 +144,7 @@ def test_a_server_that_asks_for_a_password(mlflow_template, local_store, tmp_pat
     monkeypatch.setenv("MLFLOW_TRACKING_PASSWORD", "not the password")
     monkeypatch.setenv("MLFLOW_TRACKING_URI", server.url)
     with server:
-        with pytest.raises(ServiceError, match="401|not authenticated") as refusal:
+        with pytest.raises(ServiceError, match=r"401|not authenticated") as refusal:
             examine(Location.named())
         assert "not the password" not in str(refusal.value)
 

@@ -50,9 +50,11 @@ def test_a_bad_setting_is_refused_by_name_before_the_sweep(variable, text, monke
 def test_links_need_a_server_and_hold_no_password(monkeypatch):
     assert experiment_url("3") is None
     monkeypatch.setenv("MLFLOW_TRACKING_URI", "HTTP://me:p@ss/#@127.0.0.1:5000/mlflow/")
-    assert run_url("3", "abc") == "http://127.0.0.1:5000/mlflow/#/experiments/3/runs/abc"
+    assert run_url("3", "abc").startswith("http://127.0.0.1:5000/mlflow/#/experiments/3/runs/abc?")
     assert run_url("3", None) is None
-    assert experiment_url("3", "http://localhost:1") == "http://localhost:1/#/experiments/3/runs"
+    assert experiment_url("3", "http://localhost:1").startswith(
+        "http://localhost:1/#/experiments/3/"
+    )
 
 
 def set_revision(home, revision):

@@ -10,7 +10,7 @@ UNASKED_LIMIT_BYTES = 5 * 10**9
 
 # MLflow keeps a metric in two tables and five indexes. These are PostgreSQL's sizes for `mixed`,
 # which has the most metrics, so that the estimate errs on the large side.
-_BYTES_PER_RUN = 22_000
+_BYTES_PER_RUN = 25_000
 _BYTES_PER_AXIS = 850
 _BYTES_PER_SWEEP = 100_000
 

@@ -3,7 +3,7 @@
 import getpass
 import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import yaml
@@ -37,7 +37,6 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|#~&!:@]|(?<![a-z0-9])_|_(?![a-z0-9])|(?<=www)
 
 
 def experiment_tags(sweep: Sweep) -> dict[str, str]:
-    # Without its kind, MLflow's UI opens an experiment as one of language-model traces.
     tags = {SWEEP_TAG: sweep.uuid, "mlflow.experimentKind": "custom_model_development"}
     if description := Spec.from_json(sweep.spec).description:
         tags[DESCRIPTION_TAG] = _as_text(description)[:5000]
@@ -100,14 +99,19 @@ class Overview:
         return dict(metric_ranges(self._store, self._sweep)) if self.ran_out else {}
 
     def _description(self) -> str:
-        return "\n\n".join([self._outcome(), self._range_table(headline_metrics(self._ranges))])
+        """A list, as the UI runs the columns of a table together here."""
+        lines = [self._outcome(), ""]
+        for name in headline_metrics(self._ranges):
+            low, mean, high = map(number, self._ranges[name])
+            lines.append(f"- `{name}`: {low} to {high}, mean {mean}")
+        return "\n".join(lines).strip()
 
     def _summary(self) -> str:
         sections = [
             f"# {_as_text(self._sweep.label)}",
             _as_text(self._spec.description),
             self._outcome(),
-            self._range_table(self._ranges),
+            self._range_table(),
             self._skip_table(),
             self._failure_table(),
         ]
@@ -131,11 +135,10 @@ class Overview:
         only = "" if sweep.track == "all" else " Points have no runs here: see `iosweep results`."
         return f"{text}: {', '.join(counts)}.{stopped}{only}"
 
-    def _range_table(self, names: Iterable[str]) -> str:
+    def _range_table(self) -> str:
         rows = [
             (name, METRICS[name].unit, *(number(float(value)) for value in self._ranges[name]))
-            for name in names
-            if name in METRICS
+            for name in self._ranges
         ]
         return _table(("Metric", "Unit", "Lowest", "Mean", "Highest"), "llrrr", rows)
 

@@ -3,11 +3,13 @@
 `python -m iosweep.tracking.schema` upgrades the database at `MLFLOW_TRACKING_URI`.
 """
 
+import re
 import sqlite3
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -142,13 +144,14 @@ def _migrate(url: sa.URL) -> None:
 
 
 def _known_revisions() -> list[str]:
-    """Those of the installed MLflow, newest first."""
-    prepare_import()
-    import mlflow.store
-    from alembic.script import ScriptDirectory
-
-    scripts = ScriptDirectory(Path(mlflow.store.__file__).with_name("db_migrations"))
-    return [script.revision for script in scripts.walk_revisions()]
+    """Those of the installed MLflow, its newest first. Importing them would take seconds."""
+    package = find_spec("mlflow")
+    assert package and package.origin
+    scripts = Path(package.origin).parent.glob("store/db_migrations/versions/*.py")
+    text = "\n".join(script.read_text(encoding="utf-8") for script in scripts)
+    superseded = " ".join(re.findall(r"^down_revision\b.*", text, re.MULTILINE))
+    revisions = re.findall(r"""^revision\b.*= ["'](\w+)""", text, re.MULTILINE)
+    return sorted(revisions, key=lambda revision: revision in superseded)
 
 
 def _unknown(revision: str, location: Location) -> ServiceError:
