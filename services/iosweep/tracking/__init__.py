@@ -4,7 +4,7 @@ Importing this package loads neither MLflow nor SQLAlchemy.
 """
 
 from iosweep.tracking.budget import choose_track, tracking_bytes
-from iosweep.tracking.edits import attach, delete_experiment
+from iosweep.tracking.edits import attach, delete_experiment, tag
 from iosweep.tracking.links import experiment_url, run_url, where_tracked
 from iosweep.tracking.tracker import Tracker
 
@@ -15,6 +15,7 @@ __all__ = [
     "delete_experiment",
     "experiment_url",
     "run_url",
+    "tag",
     "tracking_bytes",
     "where_tracked",
 ]

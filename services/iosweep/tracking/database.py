@@ -48,7 +48,7 @@ class DatabaseExperiments:
     def find(self, sweep: Sweep) -> Experiment | None:
         with self._engine.connect() as connection:
             row = _execute(connection, _FIND, tag=SWEEP_TAG, uuid=sweep.uuid).first()
-        return Experiment(str(row[0]), row[1]) if row else None
+        return Experiment(str(row.experiment_id), row.artifact_location) if row else None
 
     def create(self, sweep: Sweep, name: str, tags: Mapping[str, str]) -> Experiment | None:
         location = artifact_folder(self._artifacts, sweep).as_uri()

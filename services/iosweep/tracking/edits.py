@@ -1,6 +1,8 @@
 """Changes to a sweep's experiment after the sweep has run. Each raises ServiceError."""
 
 import shlex
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from iosweep.errors import ServiceError
@@ -25,6 +27,18 @@ def attach(store: "Store", sweep: "Sweep", name: str, content: bytes) -> None:
                 f"`iosweep resume {shlex.quote(sweep.label)}` puts it there."
             )
         destination.experiments.put_file(experiment, run_id, name, content)
+
+
+def tag(store: "Store", sweep: "Sweep", tags: Mapping[str, str]) -> None:
+    """Sets tags on the sweep's own run, if MLflow has the sweep."""
+    from iosweep.tracking.destination import connect
+    from iosweep.tracking.overview import Overview
+
+    run = Overview(store, sweep, sweep.state).run()
+    with connect(Location.named()) as destination:
+        if experiment := destination.experiments.find(sweep):
+            tagged = replace(run, metrics={}, tags={**run.tags, **tags})
+            destination.experiments.save_sweep_run(experiment, tagged)
 
 
 def delete_experiment(store: "Store", sweep: "Sweep") -> None:

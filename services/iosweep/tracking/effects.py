@@ -11,8 +11,16 @@ from iosweep.spec import Axis
 from iosweep.store import Store, Sweep
 from iosweep_model import SSD, Value
 
-_HEADLINES = ("tx_response_ms", "tx_per_s", "query_s", "runstats_s", "elapsed_s", "iops")
-_HEADLINES += ("io_response_ms", "cpu_s")
+_HEADLINES = (
+    "tx_response_ms",
+    "tx_per_s",
+    "query_s",
+    "runstats_s",
+    "elapsed_s",
+    "iops",
+    "io_response_ms",
+    "cpu_s",
+)
 _MOST_METRICS = 4
 _MOST_AXES = 6
 _MOST_POINTS = 20_000
