@@ -5,7 +5,7 @@ CRATE := --manifest-path model/Cargo.toml
 # The model's version is a hash of these, compiled into the extension.
 MODEL := $(wildcard model/Cargo.* model/build.rs) \
 	$(shell find model/src model/iosweep_model -type f ! -name '*.pyc' ! -name '*.so')
-TEST_PROGRAMS := helm postgres strace ip
+TEST_PROGRAMS := helm postgres strace ip chromium
 
 export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH):$(HOME)/.cargo/bin
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
@@ -17,7 +17,7 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 install: .venv/.simulator ## Install iosweep in .venv, from this folder
-	@$(BIN)/python -m compileall -q model/iosweep_model services/iosweep
+	@$(BIN)/python -m compileall -q model/iosweep_model services/iosweep dashboards/iosweep_dashboards
 
 demo: install ## Sweep the five main axes on Ray, and show what was found
 	RAY_ADDRESS=$${RAY_ADDRESS:-local} $(BIN)/iosweep run quickstart --no-cache

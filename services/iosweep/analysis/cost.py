@@ -19,8 +19,15 @@ def priced(sweep: Sweep) -> list[str]:
 
 def cost(sweep: Sweep, column: Callable[[str], ColumnElement[Any]]) -> ColumnElement[float]:
     """NULL where a parameter has a value with no price. An unset parameter costs nothing."""
+    return FifteenDigits(unrounded_cost(sweep, column))
+
+
+def unrounded_cost(
+    sweep: Sweep, column: Callable[[str], ColumnElement[Any]]
+) -> ColumnElement[float]:
+    """Several times quicker, for where the sixteenth digit cannot matter."""
     parts = (_part(name, price, column(name)) for name, price in sweep.spec["prices"].items())
-    return FifteenDigits(reduce(add, parts))
+    return reduce(add, parts)
 
 
 def _part(

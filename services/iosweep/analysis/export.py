@@ -1,5 +1,6 @@
 """Writes rows as CSV, JSON or Parquet, a chunk at a time."""
 
+import codecs
 import csv
 import io
 import json
@@ -30,16 +31,24 @@ def write_csv(rows: Rows, output: BinaryIO, *, mark_utf8: bool = False) -> None:
 
     Excel needs `mark_utf8` to read anything but ASCII. Many programs trip over the mark.
     """
+    if mark_utf8:
+        output.write(codecs.BOM_UTF8)
+    for piece in csv_pieces(rows):
+        output.write(piece)
+
+
+def csv_pieces(rows: Rows) -> Iterator[bytes]:
+    """The header, and then each chunk of rows."""
     spellings = {
         at: spell for at, name in enumerate(rows.columns) if (spell := _spelling(name, rows))
     }
-    output.write(_csv_lines([rows.columns]).encode("utf-8-sig" if mark_utf8 else "utf-8"))
+    yield _csv_lines([rows.columns]).encode()
     for chunk in rows.chunks():
         columns = list(zip(*chunk, strict=True))
         for at, spell in spellings.items():
             spelled = {value: spell(value) for value in set(columns[at]) - {None}}
             columns[at] = tuple(map(spelled.get, columns[at]))
-        output.write(_csv_lines(zip(*columns, strict=True)).encode())
+        yield _csv_lines(zip(*columns, strict=True)).encode()
 
 
 def write_json(rows: Rows, output: BinaryIO) -> None:

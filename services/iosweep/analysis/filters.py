@@ -62,6 +62,13 @@ class Condition:
         )
         return among if self.comparison == "=" else ~among
 
+    def admits(self, value: Value) -> bool:
+        """What `to_sql` says of one value."""
+        if self.comparison not in _ORDERINGS:
+            return (value in self.values) == (self.comparison == "=")
+        is_ssd = isinstance(PARAMETERS.get(self.name), DriveSpeed) and value == SSD
+        return not is_ssd and bool(_ORDERINGS[self.comparison](value, self.values[0]))
+
 
 @dataclass(frozen=True)
 class Order:

@@ -1,0 +1,78 @@
+"""A figure in its card, with the numbers behind it on offer as CSV."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from iosweep.analysis.export import Rows
+from iosweep_dashboards import widgets as w
+from iosweep_dashboards.address import href
+from iosweep_dashboards.figures.style import Figure
+from iosweep_dashboards.visit import Content, Visit
+
+# Named one by one, so that a button that sends the figure elsewhere can never appear.
+GRAPH_CONFIG: Any = {
+    "displaylogo": False,
+    "responsive": True,
+    "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d"]],
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    """Plain values, as the CSV writer takes them."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+
+    @property
+    def types(self) -> dict[str, type]:
+        def kind(at: int) -> type:
+            return next((type(row[at]) for row in self.rows if row[at] is not None), str)
+
+        return {name: kind(at) for at, name in enumerate(self.columns)}
+
+    def chunks(self) -> Iterator[Sequence[Sequence[Any]]]:
+        if self.rows:
+            yield self.rows
+
+
+@dataclass(frozen=True)
+class Chart:
+    """`name` is unique on its page. `lead` stands above the figure, and `notes` below."""
+
+    name: str
+    title: str
+    figure: Figure
+    table: Table
+    notes: Sequence[Content] = ()
+    lead: Sequence[Content] = ()
+
+
+def chart(visit: Visit, shown: Chart) -> Component:
+    graph = dcc.Graph(
+        id={"chart": shown.name},
+        figure=shown.figure,
+        config=GRAPH_CONFIG,
+        style={"height": f"{shown.figure['layout']['height']}px"},
+    )
+    about = w.attributes(data_chart=shown.name, aria_label=shown.title)
+    image = html.Button("Image", className="button", **w.attributes(data_image=shown.name))
+    return w.card(
+        shown.title,
+        *shown.lead,
+        html.Div(graph, role="figure", **about),
+        *(w.note(each) for each in shown.notes if each is not None),
+        actions=[downloadable(visit, shown.name, shown.table), image],
+    )
+
+
+def downloadable(visit: Visit, name: str, rows: Rows) -> Component:
+    """A link to the rows as CSV."""
+    visit.tables[name] = rows
+    page = visit.address.path.strip("/") or "sweeps"
+    to = href(f"/{page}.csv", **{**visit.address.settings, "table": name})
+    return html.A("CSV", href=to, download="", className="button")

@@ -1,0 +1,41 @@
+"""`/PAGE.csv`: the numbers behind what a page shows, at the page's own settings."""
+
+from itertools import chain
+
+from flask import Flask, Response, request
+from werkzeug.utils import secure_filename
+
+from iosweep.analysis.export import csv_pieces
+from iosweep.errors import ServiceError
+from iosweep.store import Store
+from iosweep_dashboards.address import Address
+from iosweep_dashboards.routes import draw
+from iosweep_dashboards.visit import Visit
+from iosweep_model import InputError
+
+
+def add_downloads(server: Flask, store: Store) -> None:
+    @server.get("/<page>.csv")
+    def download(page: str) -> Response:
+        try:
+            return _csv(store, "" if page == "sweeps" else page)
+        except InputError as error:
+            return Response(f"{error}\n", 400, mimetype="text/plain")
+        except ServiceError as error:
+            return Response(f"{error}\n", 503, mimetype="text/plain")
+
+
+def _csv(store: Store, page: str) -> Response:
+    address = Address.parse(f"/{page}?{request.query_string.decode(errors='replace')}")
+    visit = Visit(store, address)
+    draw(visit)
+    if not visit.tables:
+        raise InputError("This page has no table.")
+    name = address.choice("table", visit.tables, next(iter(visit.tables)))
+    pieces = csv_pieces(visit.tables[name])
+    # The header and the first rows, so that a query that fails is an error and not a short file.
+    start = next(pieces) + next(pieces, b"")
+    mark = b"" if start.isascii() else "\N{BYTE ORDER MARK}".encode()  # for Excel
+    file = secure_filename(f"{address.get('sweep') or 'iosweep'}-{name}.csv")
+    headers = {"Content-Disposition": f'attachment; filename="{file}"'}
+    return Response(chain([mark + start], pieces), mimetype="text/csv", headers=headers)

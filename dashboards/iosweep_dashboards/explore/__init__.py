@@ -1,0 +1,1 @@
+"""The views of one sweep, which share a metric and a set of filters."""

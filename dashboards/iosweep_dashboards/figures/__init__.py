@@ -1,0 +1,1 @@
+"""Plotly figures as plain dictionaries, which are many times quicker to build than its objects."""

@@ -1,0 +1,95 @@
+"""The look that all figures share."""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from iosweep_model import METRICS, PARAMETERS
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+# Okabe and Ito's colours, which colour-blind readers tell apart. Series differ in symbol too.
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3b3b3b", "#8c7a00")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "pentagon", "hexagon")
+LAYER_COLOURS = {
+    "processor": "#e69f00",
+    "volume": "#cc79a7",
+    "channel": "#009e73",
+    "controller": "#f0e442",
+    "disk": "#56b4e9",
+    "log": "#d55e00",
+}
+INK, MUTED, GRID = "#1a2433", "#566275", "#e8ecf2"
+STAR = {"symbol": "star", "size": 17, "color": "#f0e442", "line": {"color": INK, "width": 1.2}}
+
+_FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', Arial, sans-serif"
+_LOG_FROM_RATIO = 50
+
+
+def figure(traces: Sequence[Trace], *, height: int = 440, **layout: Any) -> Figure:
+    shared = {
+        "height": height,
+        "font": {"family": _FONT, "size": 12.5, "color": INK},
+        "margin": {"l": 64, "r": 16, "t": 28, "b": 52},
+        "colorway": PALETTE,
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": "white", "font": {"color": INK}, "namelength": -1},
+        "legend": legend(),
+    }
+    return {"data": list(traces), "layout": shared | layout}
+
+
+def legend(title: str = "") -> dict[str, Any]:
+    place = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
+    return {**place, "title": {"text": f"{text(title)} " if title else ""}}
+
+
+def axis(title: str, *, log: bool = False, **more: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": text(title), "standoff": 8, "font": {"color": MUTED, "size": 12.5}},
+        "gridcolor": GRID,
+        "linecolor": "#c5ccd8",
+        "showline": True,
+        "zeroline": False,
+        "automargin": True,
+        "exponentformat": "SI",
+        "separatethousands": True,
+        **({"type": "log", "minorloglabels": "complete"} if log else {}),
+        **more,
+    }
+
+
+def text(words: str) -> str:
+    """Plotly reads some HTML in labels, links included."""
+    return html.escape(words, quote=False)
+
+
+def unit(name: str) -> str:
+    declared = PARAMETERS.get(name) or METRICS.get(name)
+    return declared.unit if declared else ""
+
+
+def titled(name: str) -> str:
+    """A parameter or a metric with its unit."""
+    return f"{name} ({unit(name)})" if unit(name) else name
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def is_log(values: Iterable[float], scale: str = "auto") -> bool:
+    """A logarithmic scale would hide what is not positive, so it is then refused."""
+    listed = list(values)
+    if scale == "linear" or not listed or min(listed) <= 0:
+        return False
+    return scale == "log" or max(listed) / min(listed) > _LOG_FROM_RATIO
+
+
+def short(value: float) -> float:
+    """With as many digits as a figure can show, to keep replies small."""
+    return float(f"{value:.7g}")

@@ -1,0 +1,1 @@
+from iosweep_dashboards.pages.sweep import page as page

@@ -1,0 +1,33 @@
+"""The table of pages."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from iosweep_dashboards.pages import compare, explore, run, sweep, sweeps
+from iosweep_dashboards.visit import Page, Visit
+from iosweep_model import InputError
+
+
+@dataclass(frozen=True)
+class Route:
+    """The masthead has a link to each that is `listed`, which keeps the sweep if it is `of_a_sweep`."""
+
+    title: str
+    page: Callable[[Visit], Page]
+    listed: bool = True
+    of_a_sweep: bool = False
+
+
+ROUTES = {
+    "/": Route("Sweeps", sweeps.page),
+    "/sweep": Route("Sweeps", sweep.page, listed=False),
+    "/explore": Route("Explore", explore.page, of_a_sweep=True),
+    "/compare": Route("Compare", compare.page, of_a_sweep=True),
+    "/run": Route("Run", run.page, of_a_sweep=True),
+}
+
+
+def draw(visit: Visit) -> Page:
+    if visit.address.path not in ROUTES:
+        raise InputError(f"There is no page {visit.address.path[:100]!r}.")
+    return ROUTES[visit.address.path].page(visit)
