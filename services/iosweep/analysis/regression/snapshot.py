@@ -1,0 +1,80 @@
+"""A sweep's results in a form that outlasts its store, its model version and its files' paths."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from pathlib import PureWindowsPath
+
+from iosweep.analysis.query import ResultQuery
+from iosweep.spec import Spec
+from iosweep.store import Store, Sweep
+from iosweep_model import METRICS, Value
+
+WATCHED = tuple(name for name in METRICS if name != "precision_reached_pct")
+
+_DIGITS = 7
+
+Configuration = frozenset[tuple[str, Value]]
+Metrics = dict[str, Value]
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Each of `points` has the values of `axes`, then those of `metrics`, None where absent."""
+
+    fixed: dict[str, Value]
+    axes: Sequence[str]
+    metrics: Sequence[str]
+    points: Sequence[Sequence[Value | None]]
+
+    def by_configuration(self) -> dict[Configuration, dict[Value | None, Metrics]]:
+        """Keyed by all that the spec sets but the seed, whatever its order, and then by seed."""
+        grouped: dict[Configuration, dict[Value | None, Metrics]] = {}
+        for row in self.points:
+            params = self.fixed | _present(self.axes, row)
+            seed = params.pop("seed", None)
+            metrics = _present(self.metrics, row[len(self.axes) :])
+            grouped.setdefault(frozenset(params.items()), {})[seed] = metrics
+        return grouped
+
+
+def snapshot_of(store: Store, sweep: Sweep) -> Snapshot:
+    spec = Spec.from_json(sweep.spec)
+    portable = _shortener(spec.files)
+    query = ResultQuery(store, sweep, columns=[*sweep.axes, *WATCHED])
+    rows = [row for chunk in query.chunks() for row in chunk]
+    split = len(sweep.axes)
+    measured = [
+        at for at in range(split, len(query.columns)) if any(r[at] is not None for r in rows)
+    ]
+    return Snapshot(
+        fixed={name: portable(value) for name, value in spec.fixed.items()},
+        axes=sweep.axes,
+        metrics=[query.columns[at] for at in measured],
+        points=[
+            [*map(portable, row[:split]), *(_rounded(row[at]) for at in measured)] for row in rows
+        ],
+    )
+
+
+def _present(names: Sequence[str], cells: Sequence[Value | None]) -> dict[str, Value]:
+    return {name: cell for name, cell in zip(names, cells, strict=False) if cell is not None}
+
+
+def _rounded(value: Value | None) -> Value | None:
+    """Far finer than any tolerance, and short enough to read in a diff."""
+    return float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value
+
+
+def _shortener(paths: Collection[str]) -> Callable[[Value], Value]:
+    """A file goes by its name, with only as many folders as tell it from the others."""
+    # This class splits at both kinds of slash.
+    parts = {path: PureWindowsPath(path).parts for path in paths}
+
+    def short(path: str) -> str:
+        own, depth = parts[path], 1
+        while any(other != own and other[-depth:] == own[-depth:] for other in parts.values()):
+            depth += 1
+        return "/".join(own[-depth:])
+
+    names: dict[Value, Value] = {path: short(path) for path in paths}
+    return lambda value: names.get(value, value)

@@ -1,0 +1,153 @@
+"""A night in view of the user: its files, its output, and the order of its steps."""
+
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import typer
+
+from iosweep.analysis.regression.baseline import Baseline, file_text, read_file
+from iosweep.analysis.regression.report import Report
+from iosweep.analysis.regression.tolerance import Tolerances
+from iosweep.cli import output
+from iosweep.cli.destination import opened
+from iosweep.cli.progress import progress_display
+from iosweep.cli.store_access import command_store
+from iosweep.formatting import counted
+from iosweep.nightly.baselines import baselines_to_export, stored_baselines
+from iosweep.nightly.junit import junit
+from iosweep.nightly.lease import holding
+from iosweep.nightly.markdown import markdown
+from iosweep.nightly.night import Night
+from iosweep.nightly.publishing import publish
+from iosweep.nightly.retention import prune
+from iosweep.nightly.specs import nightly_specs, warn_about
+from iosweep.nightly.webhook import Webhook
+from iosweep.store import Store
+from iosweep.store.nights import Nights
+from iosweep.sweep.patience import patiently
+from iosweep.sweep.stopping import stopping_on_signals
+from iosweep.sweep.workers import Workers
+from iosweep_model import InputError
+
+_SIGNALLED = 128
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """`accepted_for` is the reason, perhaps empty, if the night is to become the baseline."""
+
+    accepted_for: str | None
+    baseline_file: Path | None
+    tolerances: Sequence[str]
+    markdown_file: Path | None
+    junit_file: Path | None
+    webhook: str | None
+    keep: int
+    workers: int | None
+    as_json: bool
+
+
+def run_night(sources: Sequence[str], options: Options) -> Report:
+    """All bad input is refused before the first point runs."""
+    tolerances = Tolerances.parse(options.tolerances)
+    webhook = Webhook(options.webhook) if options.webhook else None
+    specs = nightly_specs(sources)
+    in_file = _baselines_in_file(options)
+    _require_writable(options.markdown_file, options.junit_file)
+    workers = Workers(options.workers)
+    for spec in specs:
+        warn_about(spec)
+
+    with _ending_on_signals(), command_store() as store:
+        names = [spec.name for spec in specs]
+        baselines = in_file if options.baseline_file else stored_baselines(store, names)
+        night = Night(specs, baselines, tolerances)
+        with holding(Nights(store), night.uuid, names):
+            with workers, progress_display() as show:
+                night.run(store, workers, show)
+            if options.accepted_for is not None:
+                _accept(store, night, options.accepted_for, options.baseline_file, in_file)
+            report = night.report
+            try:
+                night.save(store)
+            finally:  # people should hear of a night that lost its store, above all
+                publish(store, report, webhook)
+                _write(report, options)
+            prune(store, names, options.keep)
+    return report
+
+
+def export_baselines(sources: Sequence[str], path: Path, as_json: bool) -> None:
+    names = [spec.name for spec in nightly_specs(sources)] if sources else []
+    with command_store(create=False) as store:
+        baselines = baselines_to_export(store, names)
+    _save(path, file_text(baselines).encode())
+    if as_json:
+        output.print_json({"file": path, "baselines": [each.name for each in baselines]})
+    else:
+        output.note(f"Wrote {counted(len(baselines), 'baseline')} to {path}.")
+
+
+def _baselines_in_file(options: Options) -> dict[str, Baseline]:
+    path = options.baseline_file
+    if path and options.accepted_for is not None:
+        _require_writable(path)
+        if not path.expanduser().exists() or not path.expanduser().stat().st_size:
+            return {}
+    return read_file(path) if path else {}
+
+
+def _accept(
+    store: Store, night: Night, reason: str, path: Path | None, in_file: dict[str, Baseline]
+) -> None:
+    if not night.is_whole:
+        output.error("A run that lacks results cannot be a baseline. Nothing was accepted.")
+    elif path:
+        renewed = in_file | {baseline.name: baseline for _, baseline in night.accept(reason)}
+        _save(path, file_text(renewed.values()).encode())
+    else:
+        documents = [(sweep, baseline.to_json()) for sweep, baseline in night.accept(reason)]
+        patiently(partial(Nights(store).accept, documents))
+
+
+def _write(report: Report, options: Options) -> None:
+    if options.markdown_file:
+        _save(options.markdown_file, markdown(report).encode(errors="replace"))
+    if options.junit_file:
+        _save(options.junit_file, junit(report))
+    if options.as_json:
+        output.print_json(report)
+    else:
+        print(markdown(report), end="")
+    if report["verdict"] != "passed" and options.accepted_for is None:
+        output.note("If these results are right, the same command with --accept records them.")
+
+
+def _save(path: Path, content: bytes) -> None:
+    with opened(path) as stream:
+        stream.write(content)
+
+
+def _require_writable(*paths: Path | None) -> None:
+    for path in filter(None, paths):
+        target = path.expanduser()
+        if target.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        is_device = target.exists() and not target.is_file()
+        if not is_device and not (target.parent.is_dir() and os.access(target.parent, os.W_OK)):
+            raise InputError(f"Cannot write {path}: its folder is missing, or is read-only.")
+
+
+@contextmanager
+def _ending_on_signals() -> Iterator[None]:
+    try:
+        with stopping_on_signals():
+            yield
+    except KeyboardInterrupt as interrupt:
+        output.note("Interrupted before the night's end.")
+        raise typer.Exit(_SIGNALLED + getattr(interrupt, "number", signal.SIGINT)) from None

@@ -1,0 +1,1 @@
+"""Runs specs afresh, has them compared with their baselines, and tells people the verdict."""
