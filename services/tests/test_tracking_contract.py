@@ -134,7 +134,7 @@ def test_the_rest_api_gives_the_same_for_both(
         }
         found = call("POST", "runs/search", **search)["runs"]
         names = [run["info"]["run_name"] for run in found]
-        assert names == ["15K · 8 GB", "7.2K · 8 GB", "SSD · 8 GB"]
+        assert names == ["15K 8GB", "7.2K 8GB", "SSD 8GB"]
         run_id = found[0]["info"]["run_id"]
         call("POST", "runs/delete", run_id=run_id)
         assert len(call("POST", "runs/search", **search)["runs"]) == 2

@@ -113,11 +113,11 @@ assert not settings.MLFLOW_MODEL_CATALOG_URI.get()
     [
         (
             {"disk_rpm": 15000, "skip_distance": 17, "sampling_pct": 20.0, "processor_speed": 1.0},
-            "15K · skip 17 · 20% · z14",
+            "15K skip17 20% z14",
         ),
-        ({"disk_rpm": 0, "buffer_pool_gb": 2**1.5}, "SSD · 2.828 GB"),
-        ({"processor_speed": 0.123, "page_fix": True}, "speed 0.123 · page_fix=true"),
-        ({"system": "/sites/{a}.yaml", "threads": 8}, "{a}.yaml · threads=8"),
+        ({"disk_rpm": 0, "buffer_pool_gb": 2**1.5}, "SSD 2.828GB"),
+        ({"processor_speed": 0.123, "page_fix": True}, "speed0.123 page_fix=true"),
+        ({"system": "/sites/{a}.yaml", "threads": 8}, "{a}.yaml threads=8"),
     ],
 )
 def test_a_runs_name_reads_well(params, name):

@@ -23,12 +23,12 @@ LONGEST_TAG = 8000
 
 Status = Literal["RUNNING", "FINISHED", "FAILED", "KILLED"]
 
-# MLflow's table cuts names at about 30 characters, so the usual axes go without their names.
+# MLflow's table cuts names at about 24 characters, so the usual axes go without their names.
 _SHORT_FORMS = {
-    "skip_distance": "skip {}",
+    "skip_distance": "skip{}",
     "sampling_pct": "{}%",
-    "buffer_pool_gb": "{} GB",
-    "seed": "seed {}",
+    "buffer_pool_gb": "{}GB",
+    "seed": "seed{}",
     "system": "{}",
     "workload": "{}",
     "protocol": "{}",
@@ -87,8 +87,8 @@ def created_ms(sweep: Sweep) -> int:
 
 
 def run_name(params: Mapping[str, Value]) -> str:
-    """'15K · skip 17 · 20% · 8 GB · z14'."""
-    return " · ".join([_in_name(*item) for item in params.items()])[:LONGEST_NAME]
+    """'15K skip17 20% 8GB z14'."""
+    return " ".join([_in_name(*item) for item in params.items()])[:LONGEST_NAME]
 
 
 def param_texts(params: Mapping[str, Value]) -> dict[str, str]:
@@ -110,7 +110,7 @@ def short_value(name: str, value: Value) -> str:
 def _in_name(name: str, value: Value) -> str:
     text = short_value(name, value)
     if name == "processor_speed":
-        return f"speed {text}" if text[0].isdigit() else text
+        return f"speed{text}" if text[0].isdigit() else text
     return text if name == "disk_rpm" else _SHORT_FORMS.get(name, name + "={}").format(text)
 
 
