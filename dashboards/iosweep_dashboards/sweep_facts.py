@@ -10,7 +10,6 @@ from iosweep.formatting import counted
 from iosweep.spec import Spec
 from iosweep.store import Sweep
 from iosweep_dashboards import widgets as w
-from iosweep_dashboards.address import href
 
 _TONES: dict[str, w.Tone] = {
     "done": "good",
@@ -62,6 +61,6 @@ def incomplete(sweep: Sweep) -> Component | None:
     failed = f", {sweep.failed:,} failed" if sweep.failed else ""
     text = (
         f"{sweep.label} has no result for {absent:,} of its {counted(sweep.points, 'point')} "
-        f"({sweep.state}{failed}), so means may be lopsided. "
+        f"({sweep.state}{failed}), so means may be lopsided."
     )
-    return w.notice([text, w.link("Details", href("/sweep", sweep=sweep.label))])
+    return w.notice(text)

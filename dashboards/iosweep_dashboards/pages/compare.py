@@ -1,1 +1,26 @@
-from iosweep_dashboards.pages.sweep import page as page
+"""Two values of an axis, two sweeps, or chosen configurations."""
+
+from iosweep_dashboards import widgets as w
+from iosweep_dashboards.compare import ratios, runs, sides
+from iosweep_dashboards.explore.frame import beside_filters, sweep_heading, view_tabs
+from iosweep_dashboards.explore.scope import Scope
+from iosweep_dashboards.explore.view import View
+from iosweep_dashboards.visit import Page, Visit
+
+_VIEWS = {"values": "Two values of an axis", "sweeps": "Two sweeps", "runs": "Configurations"}
+
+
+def page(visit: Visit) -> Page:
+    scope = Scope(visit)
+    name = visit.address.choice("view", _VIEWS, "values")
+    tabs, title = view_tabs(scope, _VIEWS, name), f"Compare {scope.sweep.label}"
+    if name == "runs":
+        return Page(title, [*sweep_heading(scope), tabs, *runs.content(scope)])
+    if name == "values":
+        both = sides.of_an_axis(scope) if sides.comparable_axes(scope) else None
+        lack = "This needs an axis that lists two values or more."
+    else:
+        both, lack = sides.of_two_sweeps(scope), "This needs a second sweep with results."
+    view = ratios.view(scope, both) if both else View([], [w.empty("Nothing to compare", lack)])
+    body = beside_filters(scope, tabs, view, but=[both.axis] if both else [])
+    return Page(title, [*sweep_heading(scope), body])

@@ -1,1 +1,135 @@
-from iosweep_dashboards.pages.sweep import page as page
+"""One point: what went in, what came out, and what a change would do."""
+
+import shlex
+from collections.abc import Mapping
+
+from dash import html
+
+from iosweep.analysis.selection import Selection
+from iosweep.formatting import display
+from iosweep.store import Sweep
+from iosweep_dashboards import widgets as w
+from iosweep_dashboards.address import href
+from iosweep_dashboards.charts import Table, chart, downloadable
+from iosweep_dashboards.compare.changes import change
+from iosweep_dashboards.explore.view import amount
+from iosweep_dashboards.figures import style
+from iosweep_dashboards.run import what_if
+from iosweep_dashboards.run.layers import layers_chart
+from iosweep_dashboards.run.simulation import NotSimulatedError, simulate
+from iosweep_dashboards.run.trust import trust_card
+from iosweep_dashboards.sweep_facts import spec_of
+from iosweep_dashboards.visit import Content, Page, Visit
+from iosweep_model import METRICS, MODEL_VERSION, PARAMETERS, WORKLOADS, InputError, Result, Value
+
+Values = Mapping[str, Value]
+
+_STORED, _CHANGED = "this run", "what if"
+
+
+def page(visit: Visit) -> Page:
+    selection = Selection(visit.store, visit.sweep())
+    sweep, address = selection.sweep, visit.address
+    point = address.integer("point", 0) if address.get("point") else _first(selection)
+    row = selection.row(point, [*PARAMETERS, *METRICS, "mlflow_run_id"])
+    params = {name: row[name] for name in PARAMETERS if row[name] is not None}
+    stored = {name: row[name] for name in METRICS if row[name] is not None}
+    changes = what_if.moved(address, params)
+    results, refusal = _simulated(visit, sweep, params, changes)
+    changed = results.get(_CHANGED)
+    # Against the same model, so that the change is the sliders' alone.
+    metrics, before = (changed.metrics, results[_STORED].metrics) if changed else (stored, None)
+
+    mlflow = row["mlflow_run_id"] and visit.mlflow(sweep.experiment_id, row["mlflow_run_id"])
+    choose = href("/explore", sweep=sweep.label, view="table", run=f"{sweep.label}:{point}")
+    actions = [
+        w.link("Compare with…", choose, "button"),
+        w.outside_link("MLflow run", mlflow, "button"),
+    ]
+    title = f"Point {point} of {sweep.label}"
+    axes = ", ".join(f"{name} {display(name, params.get(name))}" for name in sweep.axes)
+    reset = w.link("Reset", address.changed(**dict.fromkeys(what_if.STOPS)), "button")
+    shown = {**params, **(changes if changed else {})}
+    exported = Table([*shown, *metrics], [[*shown.values(), *metrics.values()]])
+    layers = chart(visit, layers_chart(results)) if results else None
+    content = [
+        w.heading(title, axes or None, actions),
+        _other_model(sweep) if results else None,
+        _headlines(params, metrics, before),
+        w.card(
+            "What if",
+            what_if.sliders(params, changes),
+            w.notice(f"{refusal} The numbers on this page are the stored ones.")
+            if refusal
+            else None,
+            w.note("Simulated just now, and not stored.") if changed else None,
+            w.command(_command(sweep, params, changes)),
+            actions=[reset if changes else None],
+        ),
+        w.columns(layers, trust_card(metrics, changed or results.get(_STORED))),
+        w.card(
+            "Metrics", _grouped(metrics, before), actions=[downloadable(visit, "run", exported)]
+        ),
+        w.card("Parameters", _grouped(shown, None)),
+    ]
+    return Page(title, content)
+
+
+def _first(selection: Selection) -> int:
+    for row in selection.page([], [], 0, 1):
+        return int(row["point"])
+    raise InputError(f"{selection.sweep.label} has no results yet.")
+
+
+def _simulated(
+    visit: Visit, sweep: Sweep, params: Values, changes: Values
+) -> tuple[dict[str, Result], str | None]:
+    """As many as could be, and why not more. Time by layer and notes are not in the store."""
+    results = {}
+    try:
+        results[_STORED] = simulate(visit.store, sweep, params)
+        if changes:
+            results[_CHANGED] = simulate(visit.store, sweep, {**params, **changes})
+    except NotSimulatedError as error:
+        return results, str(error)
+    return results, None
+
+
+def _other_model(sweep: Sweep) -> Content:
+    if sweep.model_version == MODEL_VERSION:
+        return None
+    return w.notice(
+        f"This sweep was made with model {sweep.model_version}. Time by layer, notes and what-if "
+        f"results come from this server's, {MODEL_VERSION}, and may not agree with it."
+    )
+
+
+def _headlines(params: Values, metrics: Values, before: Values | None) -> Content:
+    workload = WORKLOADS.get(str(params.get("workload")))
+    tiles: list[tuple[str, Content, Content]] = []
+    for name in (*(workload.headline if workload else ()), "bottleneck"):
+        remark = None
+        if before is not None:
+            was = f"was {display(name, before.get(name))}"
+            remark = html.Span([was, change(name, before.get(name), metrics.get(name))])
+        tiles.append((name, amount(name, metrics.get(name)), remark))
+    return w.tiles(tiles)
+
+
+def _command(sweep: Sweep, params: Values, changes: Values) -> str:
+    """What the spec set. The rest are defaults."""
+    given = {name: params[name] for name in (*spec_of(sweep).fixed, *sweep.axes) if name in params}
+    words = (f"{name}={display(name, value)}" for name, value in {**given, **changes}.items())
+    return shlex.join(["iosweep", "eval", *words])
+
+
+def _grouped(values: Values, before: Values | None) -> Content:
+    groups: dict[str, list[tuple[Content, Content]]] = {}
+    for name, declared in (*PARAMETERS.items(), *METRICS.items()):
+        if name in values:
+            moved = change(name, before.get(name), values[name]) if before is not None else None
+            term = html.Span(style.titled(name), title=declared.help.replace("`", ""))
+            value = html.Span([display(name, values[name]), moved])
+            groups.setdefault(declared.group, []).append((term, value))
+    each = [html.Div([html.H3(group), w.facts(facts)]) for group, facts in groups.items()]
+    return html.Div(each, className="groups" if before is None else "groups wide")

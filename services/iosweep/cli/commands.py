@@ -31,6 +31,7 @@ COMMANDS = {
     "delete": "delete",
     "db": "db",
     "ui": "ui",
+    "report": "report",
     "doctor": "doctor",
 }
 # All others get --namespace. These use no store, name their own, or declare the option themselves.

@@ -1,0 +1,89 @@
+"""The two sides of a comparison, as the address names them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from iosweep.analysis.filters import Condition
+from iosweep.analysis.levels import Levels
+from iosweep.analysis.selection import Selection
+from iosweep.formatting import display
+from iosweep_dashboards import widgets as w
+from iosweep_dashboards.explore.frame import sweep_options
+from iosweep_dashboards.explore.scope import Scope
+from iosweep_dashboards.figures.scales import level_labels
+from iosweep_dashboards.sweep_facts import incomplete
+from iosweep_dashboards.visit import Content
+from iosweep_model import PARAMETERS
+
+_MOST_VALUES = 200
+
+
+@dataclass(frozen=True)
+class Sides:
+    """B is set against A, where they agree on `keys`. `axis` is the one that parts them, if any."""
+
+    a: Selection
+    b: Selection
+    titles: tuple[str, str]
+    keys: Sequence[str]
+    menus: Sequence[Content]
+    axis: str = ""
+    remarks: Sequence[Content] = ()
+
+
+def comparable_axes(scope: Scope) -> dict[str, Levels]:
+    every = (Levels.of(axis, _MOST_VALUES) for axis in scope.axes.values())
+    return {each.name: each for each in every if len(each.items) > 1 and not each.merged}
+
+
+def of_an_axis(scope: Scope) -> Sides:
+    axes, address = comparable_axes(scope), scope.address
+    axis = address.choice("axis", axes, min(axes, key=lambda name: len(axes[name].items)))
+    values = {display(axis, level.low): level.low for level in axes[axis].items}
+    options = dict(zip(values, level_labels(axes[axis]), strict=True))
+    a, b = (
+        address.choice("a", values, list(values)[-2]),
+        address.choice("b", values, list(values)[-1]),
+    )
+    menus = [
+        w.select("Axis", "axis", {name: name for name in axes}, axis, clears=["a", "b"]),
+        w.select("From", "a", options, a),
+        w.select("To", "b", options, b),
+    ]
+    # An axis that merely follows this one is part of the difference, and could pair nothing.
+    keys = [name for name in scope.sweep.axes if name != axis and not scope.follows(name, [axis])]
+    where = [each for each in scope.where if each.name != axis]
+
+    def side(word: str, conditions: Sequence[Condition]) -> Selection:
+        only = Condition(axis, "=", (values[word],))
+        return Selection(scope.visit.store, scope.sweep, [only, *conditions])
+
+    titles = (f"{axis} {options[a]}", f"{axis} {options[b]}")
+    shared = [each for each in where if each.name in keys]
+    return Sides(side(a, where), side(b, shared), titles, keys, menus, axis)
+
+
+def of_two_sweeps(scope: Scope) -> Sides | None:
+    """None if there is no other. By default it is the newest one with the same axes."""
+    store, ours = scope.visit.store, scope.sweep
+    if named := scope.address.get("other"):
+        other = store.find(named)
+    elif others := [each for each in store.sweeps() if each.done and each.id != ours.id]:
+        other = min(others, key=lambda each: set(each.axes) != set(ours.axes))
+        scope.address.settings["other"] = [other.label]
+    else:
+        return None
+    keys = list(dict.fromkeys((*ours.axes, *other.axes)))
+    theirs = Selection(store, other, [each for each in scope.where if each.name in keys])
+    before, after = store.fixed_params(ours), store.fixed_params(other)
+    differences = [
+        f"{name} {display(name, before[name])} → {display(name, after[name])}"
+        for name in PARAMETERS
+        if name in before and name in after and before[name] != after[name]
+    ]
+    if ours.model_version != other.model_version:
+        differences.append(f"model {ours.model_version} → {other.model_version}")
+    said = w.notice(f"What differs: {', '.join(differences)}.", "plain") if differences else None
+    menu = w.select("To sweep", "other", sweep_options(scope, other.label), other.label)
+    titles = (ours.label, other.label)
+    return Sides(scope.selection, theirs, titles, keys, [menu], remarks=[incomplete(other), said])

@@ -1,0 +1,88 @@
+"""The filters beside every view: each axis's values to choose from, and typed conditions."""
+
+from collections.abc import Collection, Sequence
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from iosweep.analysis.filters import Condition
+from iosweep.analysis.levels import Level, Levels
+from iosweep.spec import Axis
+from iosweep_dashboards import widgets as w
+from iosweep_dashboards.explore.scope import Scope, spelled
+from iosweep_dashboards.figures import style
+from iosweep_dashboards.figures.scales import level_labels
+from iosweep_dashboards.visit import Content
+
+_MOST_VALUES = 20
+_RANGES = 4
+
+
+def filter_panel(scope: Scope, but: Collection[str] = ()) -> Component:
+    axes = [axis for axis in scope.spec.axes if axis.name not in but]
+    clear = w.link("Clear", scope.address.changed(where=None, page=None), label="Clear all filters")
+    top = html.Header([html.H2("Filters"), clear if scope.where else None])
+    parts = [top, *(_of_axis(scope, axis) for axis in axes), _typed(scope, axes)]
+    return html.Aside(parts, className="card filters", **w.attributes(aria_label="Filters"))
+
+
+def _of_axis(scope: Scope, axis: Axis) -> Component:
+    own = [each for each in scope.where if each.name == axis.name]
+
+    def chip(label: str, conditions: Sequence[Condition], chosen: bool) -> Component:
+        others = [each for each in scope.where if each.name != axis.name]
+        current = "true" if chosen else None
+        about = w.attributes(aria_label=f"{axis.name} {label}", aria_current=current)
+        return html.A(label, href=_filtered(scope, [*others, *conditions]), **about)
+
+    chips, every = [chip("All", [], not own)], Levels.of(axis, _MOST_VALUES)
+    if every.merged:
+        chips += [_removable(scope, each) for each in own]
+        parts = scope.levels(axis.name, _RANGES)
+        for level, label in zip(parts.items, level_labels(parts), strict=True):
+            if len(parts.items) > 1:
+                chips.append(chip(label, _within(parts, level), False))
+    else:
+        values = [level.low for level in every.items]
+        kept = {value for value in values if own and all(each.admits(value) for each in own)}
+        for value, label in zip(values, level_labels(every), strict=True):
+            toggled = tuple(each for each in values if each in kept ^ {value})
+            only = [Condition(axis.name, "=", toggled)] if toggled else []
+            chips.append(chip(label, only, value in kept))
+    fixed = html.Small("fixed", className="fixed") if scope.is_fixed(axis.name) else None
+    name = html.Span(
+        [f"{axis.name} ", html.Small(style.unit(axis.name))], title=axis.parameter.help
+    )
+    return html.Div([html.Div([name, fixed], className="name"), html.Div(chips, className="chips")])
+
+
+def _within(levels: Levels, level: Level) -> list[Condition]:
+    if level.low == level.high:
+        return [Condition(levels.name, "=", (level.low,))]
+    meets_next = any(other.low == level.high for other in levels.items)
+    below = Condition(levels.name, "<" if meets_next else "<=", (level.high,))
+    return [Condition(levels.name, ">=", (level.low,)), below]
+
+
+def _typed(scope: Scope, axes: Sequence[Axis]) -> Component:
+    example = "tx_p99_ms<=20" if "tx_p99_ms" in scope.metrics else "io_response_ms<=5"
+    box = dcc.Input(id="condition", name="where", value="", placeholder=example, autoComplete="off")
+    names = {axis.name for axis in axes}
+    chips: list[Content] = [_removable(scope, c) for c in scope.where if c.name not in names]
+    return html.Div(
+        [
+            html.Label("Condition", htmlFor="condition", className="name"),
+            html.Form([box, html.Button("Add", className="button")]),
+            html.Div(chips, className="chips"),
+        ]
+    )
+
+
+def _removable(scope: Scope, condition: Condition) -> Component:
+    to = _filtered(scope, [each for each in scope.where if each != condition])
+    about = w.attributes(aria_label=f"Remove {spelled(condition)}", aria_current="true")
+    return html.A(f"{spelled(condition)} \N{MULTIPLICATION SIGN}", href=to, **about)
+
+
+def _filtered(scope: Scope, conditions: Sequence[Condition]) -> str:
+    return scope.address.changed(where=[spelled(each) for each in conditions], page=None)

@@ -1,0 +1,103 @@
+"""Two axes as a map: of a metric, or of the layer that limits."""
+
+import math
+
+from iosweep.analysis.cells import cells, tallies
+from iosweep.analysis.levels import Levels
+from iosweep.analysis.selection import badness
+from iosweep.formatting import number
+from iosweep_dashboards.charts import Chart, Table, chart
+from iosweep_dashboards.explore.folding import Folding
+from iosweep_dashboards.explore.scope import Scope
+from iosweep_dashboards.explore.view import View, amount, merging, nothing
+from iosweep_dashboards.figures import style
+from iosweep_dashboards.figures.maps import cell_map, colour_bar
+from iosweep_dashboards.figures.scales import level_labels
+from iosweep_dashboards.visit import Content
+
+_MOST_LEVELS = 40
+_UNKNOWN_LAYER = "#999999"
+
+
+def two_axes(scope: Scope, most: int, but: str = "") -> tuple[Levels, Levels, list[Content]]:
+    """Those that the address names, and their controls."""
+    options = [name for name in scope.axes if name != but]
+    x, x_menu = scope.axis_menu("Across", "x", options, scope.by_detail([but])[0])
+    options.remove(x)
+    y, y_menu = scope.axis_menu("Up", "y", options, scope.by_detail([but, x])[0])
+    return scope.levels(x, most), scope.levels(y, most), [x_menu, y_menu]
+
+
+def heat_view(scope: Scope) -> View:
+    x, y, menus = two_axes(scope, _MOST_LEVELS)
+    metric, folding = scope.metric, Folding(scope)
+    menus = [scope.metric_menu(), *menus, folding.menu(), scope.scale_menu()]
+    found = cells(scope.selection, [x, y], metric)
+    if not found:
+        return View(menus, nothing(scope))
+    values = {place: folding.value(cell) for place, cell in found.items()}
+    log = style.is_log(values.values(), scope.scale)
+    coloured = {
+        at: (
+            math.log10(value) if log else value,
+            number(value, 3) + "*" * (found[at].present < found[at].points),
+            f"{amount(metric, value)}, from {found[at].present:,} of {found[at].points:,} points",
+        )
+        for at, value in values.items()
+    }
+    colouring = {
+        "colorscale": "Viridis",
+        "reversescale": badness(metric) > 0,
+        "colorbar": colour_bar(style.titled(metric), list(values.values()), log=log),
+    }
+    best = folding.best_place(found)
+    star = folding.star(best[0] + 0.3, best[1] + 0.2, folding.best_value(found[best]))
+    drawn = Chart(
+        "heat",
+        f"{metric} by {x.name} and {y.name}",
+        cell_map(x, y, coloured, colouring, [star]),
+        folding.table([x, y], found),
+        lead=[folding.other_axes([x, y])],
+        notes=[
+            f"The brightest cells are the {scope.best}. A star marks the {scope.best} point's cell.",
+            folding.gaps(found, "A cell with an asterisk, or with fewer points on hovering,"),
+            merging(x, y),
+            folding.best_point([x, y], found),
+        ],
+    )
+    return View(menus, [chart(scope.visit, drawn)])
+
+
+def bottleneck_view(scope: Scope) -> View:
+    x, y, menus = two_axes(scope, _MOST_LEVELS)
+    found = tallies(scope.selection, [x, y], "bottleneck")
+    if not found:
+        return View(menus, nothing(scope, "a bottleneck"))
+    layers = sorted({tally.most_common(1)[0][0] for tally in found.values()})
+    colours = [style.LAYER_COLOURS.get(layer, _UNKNOWN_LAYER) for layer in layers]
+    coloured = {}
+    for place, tally in found.items():
+        shares = [f"{name} {100 * n // tally.total()} %" for name, n in tally.most_common()]
+        layer = tally.most_common(1)[0][0]
+        label = layer if len(tally) == 1 else shares[0].replace(" ", "<br>", 1)
+        coloured[place] = (layers.index(layer) + 0.5, label, ", ".join(shares))
+    steps = [
+        [(n + end) / len(layers), colour] for n, colour in enumerate(colours) for end in (0, 1)
+    ]
+    ticks = {"tickvals": [n + 0.5 for n in range(len(layers))], "ticktext": layers}
+    bar = colour_bar("") | ticks | {"lenmode": "pixels", "len": 20 + 26 * len(layers)}
+    colouring = {"colorscale": steps, "zmin": 0, "zmax": len(layers), "colorbar": bar}
+    across, up = level_labels(x), level_labels(y)
+    rows = [(across[i], up[j], *each) for (i, j), t in found.items() for each in t.most_common()]
+    drawn = Chart(
+        "bottleneck",
+        f"The layer that limits, by {x.name} and {y.name}",
+        cell_map(x, y, coloured, colouring),
+        Table((x.name, y.name, "bottleneck", "points"), rows),
+        lead=[scope.other_axes([x.name, y.name], "Commonest over")],
+        notes=[
+            "A percentage is the share of the cell's points that the layer limits.",
+            merging(x, y),
+        ],
+    )
+    return View(menus, [chart(scope.visit, drawn)])

@@ -1,0 +1,124 @@
+"""Every point, a page at a time. The database sorts, filters and pages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+from dash_ag_grid import AgGrid
+
+from iosweep.analysis.filters import Order, parse_sort
+from iosweep.analysis.query import ResultQuery
+from iosweep.analysis.selection import Row, badness
+from iosweep.formatting import counted, display
+from iosweep_dashboards import widgets as w
+from iosweep_dashboards.address import href
+from iosweep_dashboards.charts import downloadable
+from iosweep_dashboards.explore.scope import Scope
+from iosweep_dashboards.explore.view import View, nothing
+from iosweep_dashboards.figures import style
+from iosweep_model import METRICS, PARAMETERS, InputError
+
+_ON_A_PAGE = 50
+_MOST_PAGES = 200  # the database must sort all that it skips
+_MOST_SORTED = 8
+_ROW_PX = 30
+
+
+def view(scope: Scope) -> View:
+    menus = [scope.metric_menu(clears=["sort"])]
+    sort = parse_sort(scope.address.all("sort"))[:_MOST_SORTED]
+    sort = sort or [Order(scope.metric, badness(scope.metric) < 0)]
+    number = scope.address.integer("page", 1)
+    if not 1 <= number <= _MOST_PAGES:
+        raise InputError(f"page={number} is out of range (1 to {_MOST_PAGES}).")
+    first = [scope.metric, *scope.headlines, *{"cost"}.intersection(scope.metrics)]
+    names = [*scope.sweep.axes, *first, "bottleneck", "evidence", *scope.metrics]
+    names = list(dict.fromkeys([*names, *(each.name for each in sort if each.name != "point")]))
+    skip = (number - 1) * _ON_A_PAGE
+    rows = scope.selection.page(names, sort, skip, _ON_A_PAGE)
+    everything = ResultQuery(scope.visit.store, scope.sweep, where=scope.where, sort=sort)
+    download = downloadable(scope.visit, "table", everything)
+    if not rows:
+        return View(menus, nothing(scope, "a result on this page"))
+    total = skip + len(rows) if len(rows) < _ON_A_PAGE else scope.selection.count()
+    has_more = skip + len(rows) < total
+    actions = [
+        _comparison(scope),
+        _turn(scope, "Previous", number - 1) if number > 1 else None,
+        _turn(scope, "Next", number + 1) if has_more and number < _MOST_PAGES else None,
+        download,
+    ]
+    title = f"{skip + 1:,} to {skip + len(rows):,} of {counted(total, 'point')}"
+    hint = "Click a heading to sort; with Shift, by several. The CSV has every matching point."
+    if has_more and number == _MOST_PAGES:
+        hint = "Paging ends here. For the rest, filter, sort the other way, or take the CSV."
+    grid = html.Div(_grid(scope, names, sort, rows), className="grid")
+    return View(menus, [w.card(title, grid, w.note(hint), actions=actions)])
+
+
+def _turn(scope: Scope, text: str, number: int) -> Component:
+    return w.link(text, scope.address.changed(page=number), "button")
+
+
+def _comparison(scope: Scope) -> Component | None:
+    runs = scope.address.all("run")
+    to = href("/compare", sweep=scope.sweep.label, view="runs", run=runs)
+    return w.link(f"Compare {len(runs)} chosen", to, "button primary") if runs else None
+
+
+def _grid(scope: Scope, names: Sequence[str], sort: Sequence[Order], rows: Sequence[Row]) -> Any:
+    chosen = scope.address.all("run")
+
+    def cells(row: Row) -> dict[str, object]:
+        run = f"{scope.sweep.label}:{row['point']}"
+        toggled = [each for each in chosen if each != run] if run in chosen else [*chosen, run]
+        text = "✓ Chosen" if run in chosen else "Choose"
+        return {
+            "point": {"text": str(row["point"]), "href": scope.run_href(row["point"])},
+            "choose": {"text": text, "href": scope.address.changed(run=toggled)},
+            **{name: display(name, row[name]) for name in names},
+        }
+
+    link = {"cellRenderer": "Link", "pinned": "left", "width": 92}
+    columns = [
+        _column("point", sort) | link,
+        {"field": "choose", "headerName": "compare", "sortable": False, **link},
+        *(_column(name, sort) for name in names),
+    ]
+    return AgGrid(
+        id="results",
+        columnDefs=columns,
+        rowData=[cells(row) for row in rows],
+        defaultColDef={
+            "cellDataType": False,
+            "comparator": {"function": "keepOrder"},
+            "sortingOrder": ["asc", "desc"],
+            "suppressMovable": True,
+            "wrapHeaderText": True,
+        },
+        dashGridOptions={
+            "rowHeight": _ROW_PX,
+            "headerHeight": 48,
+            "animateRows": False,
+            "enableCellTextSelection": True,
+        },
+        eventListeners={
+            "sortChanged": ["sortOnServer(params)"],
+            "cellKeyDown": ["followOnEnter(params)"],
+        },
+        style={"height": f"{68 + _ROW_PX * min(len(rows), 18)}px"},
+    )
+
+
+def _column(name: str, sort: Sequence[Order]) -> dict[str, Any]:
+    declared = PARAMETERS.get(name) or METRICS.get(name)
+    column: dict[str, Any] = {"field": name, "headerName": style.titled(name)}
+    column["width"] = max(104, 44 + 8 * len(name))
+    if declared:
+        column["headerTooltip"] = declared.help
+        column["type"] = [] if declared.type is str else "rightAligned"
+    for at, order in enumerate(sort):
+        if order.name == name:
+            column |= {"sort": "desc" if order.descending else "asc", "sortIndex": at}
+    return column

@@ -1,0 +1,121 @@
+"""A sweep as one HTML file that needs no server and no network."""
+
+import html
+import json
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+from dash import dcc
+from dash.development.base_component import Component
+from plotly.offline import get_plotlyjs
+
+from iosweep import __version__
+from iosweep.analysis.cells import tallies
+from iosweep.formatting import counted
+from iosweep.store import Store, Sweep
+from iosweep_dashboards import widgets as w
+from iosweep_dashboards.address import Address, href
+from iosweep_dashboards.charts import GRAPH_CONFIG
+from iosweep_dashboards.explore.scope import Scope
+from iosweep_dashboards.explore.view import meaning
+from iosweep_dashboards.pages import sweep as details
+from iosweep_dashboards.pages.explore import VIEWS
+from iosweep_dashboards.run.trust import EVIDENCE
+from iosweep_dashboards.sweep_facts import incomplete
+from iosweep_dashboards.visit import Content, Visit
+from iosweep_model import InputError
+
+_MOST_METRICS = 4
+_POLICY = (
+    "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; "
+    "img-src data: blob:"
+)
+_DRAW = """for (const plot of document.querySelectorAll("[data-figure]")) {
+  Plotly.newPlot(plot, JSON.parse(plot.dataset.figure));
+}"""
+_ATTRIBUTES = {
+    "className": "class",
+    "title": "title",
+    "scope": "scope",
+    "value": "value",
+    "max": "max",
+}
+
+
+def report(store: Store, sweep: Sweep) -> str:
+    if not sweep.done:
+        raise InputError(f"{sweep.label} has no results to report yet.")
+    style = files("iosweep_dashboards").joinpath("assets/style.css").read_text(encoding="utf-8")
+    body = "".join(map(_markup, _content(store, sweep)))
+    return (
+        f'<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{html.escape(sweep.label)} · iosweep</title><style>{style}</style></head>\n"
+        f'<body><main class="report">{body}</main>\n'
+        f"<script>{get_plotlyjs()}</script>\n<script>{_DRAW}</script></body></html>\n"
+    )
+
+
+def _content(store: Store, sweep: Sweep) -> Iterator[Content]:
+    def scope(metric: str | None = None) -> Scope:
+        return Scope(Visit(store, Address.parse(href("/explore", sweep=sweep.uuid, metric=metric))))
+
+    def view(name: str, of: Scope) -> Iterator[Content]:
+        _, draw, axes = VIEWS[name]
+        if axes <= len(of.axes):
+            yield from draw(of).content
+
+    whole = scope()
+    yield w.heading(sweep.label, sweep.spec.get("description"))
+    yield incomplete(sweep)
+    yield _evidence(whole)
+    for at, metric in enumerate(whole.headlines[:_MOST_METRICS]):
+        yield w.heading(metric, meaning(metric).partition(": ")[2])
+        for name in ("overview", "curves", "heat")[: 2 if at else 3]:
+            yield from view(name, scope(metric))
+    if whole.axes:
+        yield w.heading("Limits and trade-offs")
+        yield from view("bottleneck", whole)
+        yield from view("tradeoff", whole)
+    yield w.heading("The sweep", f"Reported by iosweep {__version__}.")
+    yield w.columns(details.status(sweep), details.spec(sweep))
+    yield from details.omissions(store, sweep)
+
+
+def _evidence(scope: Scope) -> Content:
+    counts = tallies(scope.selection, [], "evidence").get((), {})
+    rows = [
+        (w.badge(str(word), tone), text, counted(counts[str(word)], "point"))
+        for word, (tone, text) in EVIDENCE.items()
+        if word in counts
+    ]
+    table = w.table(("Evidence", "Meaning", "Applies to"), rows, words=2)
+    return w.card("These numbers are simulated", table if rows else None)
+
+
+def _markup(node: Any) -> str:
+    """The components as plain HTML, without whatever would need the server."""
+    if node is None:
+        return ""
+    if isinstance(node, list | tuple):
+        return "".join(map(_markup, node))
+    if not isinstance(node, Component):
+        return html.escape(str(node))
+    props = node.to_plotly_json()["props"]
+    if isinstance(node, dcc.Graph):
+        figure = json.dumps({**props["figure"], "config": GRAPH_CONFIG})
+        height = props["style"]["height"]
+        return f'<div style="height: {height}" data-figure="{html.escape(figure)}"></div>'
+    if "button" in props.get("className", ""):
+        return ""
+    tag = type(node).__name__.lower()
+    if tag == "a":
+        return _markup(props["children"])
+    kept = (
+        f' {name}="{html.escape(str(props[key]))}"'
+        for key, name in _ATTRIBUTES.items()
+        if props.get(key)
+    )
+    return f"<{tag}{''.join(kept)}>{_markup(props.get('children'))}</{tag}>"

@@ -1,0 +1,70 @@
+"""Simulates a point for a page, in a process of its own so that none can hold the server up."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from iosweep.store import Store, Sweep
+from iosweep_dashboards.run import simulator_process
+from iosweep_dashboards.sweep_facts import spec_of
+from iosweep_model import PARAMETERS, PRESETS, File, Result, Value
+
+_AT_ONCE = threading.BoundedSemaphore(2)
+_WAIT_S = 5
+_ELAPSED_S = 60
+_LARGE_FILES = [
+    name for name, each in PARAMETERS.items() if isinstance(each, File) and name != "system"
+]
+
+
+class NotSimulatedError(Exception):
+    """Says why, for the page."""
+
+
+def simulate(store: Store, sweep: Sweep, params: Mapping[str, Value]) -> Result:
+    """A user's system comes from the sweep's own copy. No path on this machine is ever opened."""
+    if any(name in params or spec_of(sweep).values_of(name) for name in _LARGE_FILES):
+        raise NotSimulatedError("A trace is not replayed by the dashboard.")
+    system = None
+    if params["system"] not in PRESETS:
+        system = next((f.content for f in store.inputs(sweep) if f.name == params["system"]), None)
+        if system is None:
+            raise NotSimulatedError("The sweep has no copy of its system's file.")
+    outcome = _outcome(json.dumps(params), system)
+    if isinstance(outcome, str):
+        raise NotSimulatedError(outcome)
+    return outcome
+
+
+@lru_cache(maxsize=256)
+def _outcome(params: str, system: bytes | None) -> Result | str:
+    """A refusal that would be the same next time is returned, and so remembered."""
+    if not _AT_ONCE.acquire(timeout=_WAIT_S):
+        raise NotSimulatedError("The server is busy with other simulations. Reload in a moment.")
+    try:
+        with tempfile.TemporaryDirectory(prefix="iosweep-what-if-") as folder:
+            copy = Path(folder, "system.yaml")
+            copy.write_bytes(system or b"")
+            command = [sys.executable, "-P", "-m", simulator_process.__name__, str(copy)]
+            ended = subprocess.run(
+                command, input=params, text=True, capture_output=True, timeout=_ELAPSED_S
+            )
+    except subprocess.TimeoutExpired:
+        raise NotSimulatedError("The server is too busy to simulate. Reload in a moment.") from None
+    finally:
+        _AT_ONCE.release()
+    if ended.returncode < 0:
+        return (
+            f"This point needs more than the {simulator_process.CPU_S} s of processor time or the "
+            f"{simulator_process.MEMORY_GB} GB of memory that the dashboard allows. Run the command instead."
+        )
+    if ended.returncode:
+        cause = ended.stderr.strip().rpartition("\n")[2]
+        raise NotSimulatedError(f"The simulator failed: {cause}")
+    reply = json.loads(ended.stdout)
+    return reply if isinstance(reply, str) else Result(**reply)
