@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from iosweep_model.declarations import Metric
 from iosweep_model.workloads import EVERY, having
 
+_TRACE = frozenset({"trace"})
 _FINITE = having("finite")
 _POOLED = having("pool")
-_TRANSACTIONS = having("transactions")
+_TRANSACTIONS = having("transactions") | _TRACE
 _MIXED = frozenset({"mixed"})
 
 _DECLARED = (
@@ -15,7 +16,7 @@ _DECLARED = (
         name="elapsed_s",
         group="Scans",
         help="Time to the end of the work; under `mixed`, of the longer of its two scans.",
-        workloads=_FINITE,
+        workloads=_FINITE | _TRACE,
         unit="s",
         better="lower",
     ),
@@ -23,7 +24,7 @@ _DECLARED = (
         name="throughput_mb_s",
         group="Scans",
         help="Pages asked for a second, in 10^6 bytes; under `mixed`, by its two scans.",
-        workloads=_FINITE | {"random_io"},
+        workloads=_FINITE | _TRACE | {"random_io"},
         unit="MB/s",
         better="higher",
     ),
@@ -111,6 +112,13 @@ _DECLARED = (
         workloads=_POOLED,
         unit="pages",
         better="lower",
+    ),
+    Metric(
+        name="pool_first_touch_misses",
+        group="Buffer pool",
+        help="Those misses that are a page's first use in the trace, which no larger pool avoids.",
+        workloads=_TRACE,
+        unit="pages",
     ),
     Metric(
         name="pool_hit_ratio",

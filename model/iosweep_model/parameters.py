@@ -16,6 +16,7 @@ from iosweep_model.declarations import (
     suggestion,
 )
 from iosweep_model.errors import ParameterError
+from iosweep_model.traces import FORMATS, TraceColumns
 from iosweep_model.workloads import EVERY, WORKLOADS, having
 
 PRESETS = ("z900-ess800", "z9-ds8000", "zec12-ds8800", "z14-ds8880", "z16-ds8900", "linux-ds8000")
@@ -25,6 +26,7 @@ _FINITE = having("finite")
 _STEADY = having("steady")
 _WRITING = having("writes")
 _TRANSACTIONS = having("transactions")
+_TRACE = frozenset({"trace"})
 _OLTP = frozenset({"oltp", "mixed"})
 _ORDER_ENTRY = frozenset({"order_entry"})
 _RANDOM = _OLTP | _ORDER_ENTRY | {"random_io"}
@@ -105,7 +107,7 @@ _DECLARED = (
         name="threads",
         group="Load",
         help="Closed load: the number of transactions or I/Os that are always in flight.",
-        workloads=_STEADY,
+        workloads=_STEADY | _TRACE,
         default=8,
         low=1,
         high=4096,
@@ -125,7 +127,7 @@ _DECLARED = (
         name="arrival_per_s",
         group="Load",
         help="Open load: Poisson arrivals of transactions or I/Os. Unset, the load is closed.",
-        workloads=_STEADY,
+        workloads=_STEADY | _TRACE,
         unit="1/s",
         low=0.001,
         high=100_000_000,
@@ -304,6 +306,53 @@ _DECLARED = (
         default="index",
         choices=("index", "list_prefetch"),
     ),
+    File(
+        name="trace_file",
+        group="Trace",
+        help="The trace to replay: plain, gzip, xz or zstd.",
+        workloads=_TRACE,
+    ),
+    Choice(
+        name="trace_format",
+        group="Trace",
+        help="Its format. `auto` detects it where that is safe, and otherwise asks.",
+        workloads=_TRACE,
+        default="auto",
+        choices=("auto", *FORMATS),
+    ),
+    TraceColumns(
+        name="trace_columns",
+        group="Trace",
+        help="What a CSV's columns mean, by name or number. Unset, the header's names decide.",
+        workloads=_TRACE,
+    ),
+    Choice(
+        name="trace_time_unit",
+        group="Trace",
+        help="The unit of its times. Unset, it is the format's or the header's, or else seconds.",
+        workloads=_TRACE,
+        choices=("s", "ms", "us", "100ns", "ns"),
+    ),
+    Number(
+        name="trace_speed",
+        group="Trace",
+        help="Requests arrive this many times as fast as recorded. 0 makes the load closed.",
+        workloads=_TRACE,
+        default=1.0,
+        low=0,
+        high=1_000_000,
+    ),
+    Number(
+        name="trace_warmup",
+        group="Trace",
+        help="Requests at its start that fill the pool and the caches, and are not counted.",
+        workloads=_TRACE,
+        default=0,
+        unit="requests",
+        low=0,
+        high=10_000_000_000,
+        integer=True,
+    ),
     Number(
         name="db2_version",
         group="Db2",
@@ -325,7 +374,7 @@ _DECLARED = (
         name="sequential_steal_pct",
         group="Db2",
         help="VPSEQT: prefetched pages are stolen first once they hold this much of the pool.",
-        workloads=_POOLED,
+        workloads=_POOLED - _TRACE,
         default=80.0,
         unit="%",
         low=0,
@@ -605,7 +654,7 @@ _DECLARED = (
         name="precision_pct",
         group="Simulation",
         help="Stop once the rate is known this closely, and extrapolate. 0 simulates everything.",
-        workloads=EVERY,
+        workloads=EVERY - _TRACE,
         default=1.0,
         unit="%",
         low=0,

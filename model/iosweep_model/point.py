@@ -8,10 +8,11 @@ from pathlib import Path
 
 from iosweep_model import _engine, combinations
 from iosweep_model.declarations import Value
-from iosweep_model.errors import InputError, ParameterError, SimulationError
+from iosweep_model.errors import ParameterError
 from iosweep_model.evidence import evidence
 from iosweep_model.parameters import PARAMETERS, PRESETS, parameter_named
 from iosweep_model.system import System, preset, system_file
+from iosweep_model.traces import Traces, engine_errors
 
 MODEL_VERSION = _engine.MODEL_VERSION
 
@@ -67,6 +68,7 @@ class Point:
     _scenario: _Scenario
     _inert: tuple[str, ...]
     _json: str
+    _trace: _engine.Survey | None
 
     @property
     def system(self) -> System:
@@ -84,14 +86,15 @@ class Point:
         """16 bytes, equal for points that must give equal results."""
         return hashlib.blake2b(self.system.digest + self._json.encode(), digest_size=16).digest()
 
+    @property
+    def input_notes(self) -> list[str]:
+        """Those of its result's notes that say what is assumed of its trace."""
+        return self._trace.notes(self._json) if self._trace else []
+
     def simulate(self) -> Result:
         """Releases the GIL, and answers Ctrl-C. Raises SimulationError, or InputError past a limit."""
-        try:
-            metrics, time_by_layer, notes = self.system.simulator.simulate(self._json)
-        except ValueError as error:
-            raise InputError(str(error)) from None
-        except RuntimeError as error:
-            raise SimulationError(str(error)) from None
+        with engine_errors():
+            metrics, time_by_layer, notes = self.system.simulator.simulate(self._json, self._trace)
         metrics["evidence"] = evidence(self.system.hardware_of, self.acting_params)
         for name in self._inert:
             where = self.system.name if name in self.system.ignores else self.params["workload"]
@@ -110,6 +113,7 @@ class Resolver:
         self, files: Mapping[str, Path] | None = None, systems: Mapping[str, System] | None = None
     ) -> None:
         self._files = files or {}
+        self._traces = Traces(self._files)
         self._systems = dict(systems or {})
         self._scenarios: dict[tuple[Value | None, Value | None], _Scenario] = {}
 
@@ -129,7 +133,9 @@ class Resolver:
             simulated[name] = scenario.simulated_defaults[name]
         del simulated["system"]
         combinations.check(scenario.system, simulated)
-        return Point({**scenario.shown_defaults, **values}, scenario, inert, _to_json(simulated))
+        trace = self._traces.resolve(simulated)
+        shown = {**scenario.shown_defaults, **values}
+        return Point(shown, scenario, inert, _to_json(simulated), trace)
 
     def _scenario(self, system_name: Value | None, workload: Value | None) -> _Scenario:
         scenario = self._scenarios.get((system_name, workload))

@@ -127,6 +127,12 @@ WORKLOADS: Mapping[str, Workload] = {
             ("steady", "writes"),
             ("iops", "io_response_ms", "throughput_mb_s"),
         ),
+        Workload(
+            "trace",
+            "The page or block trace in `trace_file`, with each request as a transaction.",
+            ("pool", "writes"),
+            ("tx_response_ms", "pool_hit_ratio", "elapsed_s"),
+        ),
     )
 }
 

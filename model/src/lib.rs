@@ -27,6 +27,7 @@ mod random;
 mod rank;
 mod report;
 mod thread;
+mod trace;
 mod workload;
 mod zhyperlink;
 
@@ -37,6 +38,7 @@ use constants::Constants;
 use measure::Experiment;
 use params::Params;
 pub use report::Report;
+pub use trace::{Trace, curve::Curve, survey::Survey};
 
 /// A digest of the source, the dependencies and the presets.
 pub const MODEL_VERSION: &str = env!("MODEL_VERSION");
@@ -45,6 +47,8 @@ pub const MODEL_VERSION: &str = env!("MODEL_VERSION");
 pub enum Error {
     /// The caller passed constants or parameters that its validation should have stopped.
     Malformed(String),
+    /// With the file, the line and the cause.
+    BadTrace(String),
     TooLarge {
         needed: f64,
         limit: f64,
@@ -57,7 +61,7 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Malformed(problem) => write!(out, "{problem}"),
+            Self::Malformed(problem) | Self::BadTrace(problem) => write!(out, "{problem}"),
             Self::TooLarge { needed, limit, what } => write!(
                 out,
                 "this point needs about {needed:.0e} {what}, and the limit is {limit:.0e}. \
@@ -93,9 +97,13 @@ impl Simulator {
     pub fn simulate(
         &self,
         params_json: &str,
+        trace: Option<&Survey>,
         is_interrupted: &mut dyn FnMut() -> bool,
     ) -> Result<Report, Error> {
         let params: Params = serde_json::from_str(params_json)?;
+        if let Some(survey) = trace {
+            return workload::replay::replay(params, self.0.clone(), survey, is_interrupted);
+        }
         let workload = workload::named(&params.workload)
             .ok_or_else(|| Error::Malformed(format!("no workload {}", params.workload)))?;
         let experiment = Experiment {

@@ -1,6 +1,7 @@
 //! One point's parameters. The Python face declares, documents and validates them.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 macro_rules! choices {
     ($($name:ident { $($variant:ident),+ })+) => {$(
@@ -19,6 +20,17 @@ choices! {
     Protocol { Ficon, Zhpf, Fcp }
     Replication { None, MetroMirror, GlobalMirror }
     ZHyperLink { None, Read, Write, Both }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TimeUnit {
+    S,
+    Ms,
+    Us,
+    #[serde(rename = "100ns")]
+    Filetime,
+    Ns,
 }
 
 pub(crate) const GB: f64 = (1u64 << 30) as f64;
@@ -56,6 +68,17 @@ pub(crate) struct Params {
     pub cluster_ratio_pct: f64,
     pub qualifying_pct: f64,
     pub access_path: AccessPath,
+
+    /// These three have been used by the time the trace is open.
+    #[serde(rename = "trace_file")]
+    pub _trace_file: IgnoredAny,
+    #[serde(rename = "trace_format")]
+    pub _trace_format: IgnoredAny,
+    #[serde(rename = "trace_columns")]
+    pub _trace_columns: IgnoredAny,
+    pub trace_time_unit: Option<TimeUnit>,
+    pub trace_speed: f64,
+    pub trace_warmup: u64,
 
     pub db2_version: u32,
     pub page_fix: bool,

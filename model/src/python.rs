@@ -1,5 +1,7 @@
 //! The private extension module behind `iosweep_model`. `_engine.pyi` describes it.
 
+mod trace;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use pyo3::buffer::PyBuffer;
@@ -14,10 +16,36 @@ use crate::lru::{Class, Lru};
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         match error {
-            Error::TooLarge { .. } | Error::Starved => PyValueError::new_err(error.to_string()),
+            Error::TooLarge { .. } | Error::Starved | Error::BadTrace(_) => {
+                PyValueError::new_err(error.to_string())
+            }
             Error::Malformed(_) | Error::Interrupted => PyRuntimeError::new_err(error.to_string()),
         }
     }
+}
+
+/// Runs `work` without the GIL, and gives it a way to look for Ctrl-C.
+fn detached<T: Send>(
+    py: Python<'_>,
+    work: impl Send + FnOnce(&mut dyn FnMut() -> bool) -> Result<T, Error>,
+) -> PyResult<T> {
+    let mut signal = None;
+    let outcome = py.detach(|| {
+        let mut is_interrupted = || {
+            signal = Python::attach(|py| py.check_signals()).err();
+            signal.is_some()
+        };
+        // PyO3's own PanicException is no Exception, and would end a whole batch.
+        catch_unwind(AssertUnwindSafe(|| work(&mut is_interrupted)))
+    });
+    if let Some(raised) = signal {
+        return Err(raised);
+    }
+    Ok(outcome.map_err(|panic| {
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let message = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        PyRuntimeError::new_err(format!("the simulator panicked: {message}"))
+    })??)
 }
 
 type Outcome<'py> = (Bound<'py, PyDict>, Bound<'py, PyDict>, Vec<String>);
@@ -32,24 +60,15 @@ impl Simulator {
         Ok(Self(crate::Simulator::new(constants_json)?))
     }
 
-    fn simulate<'py>(&self, py: Python<'py>, params_json: &str) -> PyResult<Outcome<'py>> {
-        let mut signal = None;
-        let outcome = py.detach(|| {
-            let mut is_interrupted = || {
-                signal = Python::attach(|py| py.check_signals()).err();
-                signal.is_some()
-            };
-            // PyO3's own PanicException is no Exception, and would end a whole batch.
-            catch_unwind(AssertUnwindSafe(|| self.0.simulate(params_json, &mut is_interrupted)))
-        });
-        if let Some(raised) = signal {
-            return Err(raised);
-        }
-        let report = outcome.map_err(|panic| {
-            let owned = panic.downcast_ref::<String>().map(String::as_str);
-            let message = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            PyRuntimeError::new_err(format!("the simulator panicked: {message}"))
-        })??;
+    fn simulate<'py>(
+        &self,
+        py: Python<'py>,
+        params_json: &str,
+        trace: Option<&trace::Survey>,
+    ) -> PyResult<Outcome<'py>> {
+        let trace = trace.map(|survey| &survey.0);
+        let report =
+            detached(py, |is_interrupted| self.0.simulate(params_json, trace, is_interrupted))?;
         let metrics = report.metrics.into_py_dict(py)?;
         metrics.set_item("bottleneck", report.bottleneck)?;
         metrics.set_item("saturated", u8::from(report.is_saturated))?;
@@ -76,6 +95,9 @@ fn _engine(module: &Bound<'_, PyModule>) -> PyResult<()> {
     std::panic::set_hook(Box::new(|_| {}));
     module.add("MODEL_VERSION", crate::MODEL_VERSION)?;
     module.add_class::<Simulator>()?;
+    module.add_class::<trace::Trace>()?;
+    module.add_class::<trace::Survey>()?;
+    module.add_class::<trace::Curve>()?;
     module.add_function(wrap_pyfunction!(lru_misses, module)?)?;
     module.add_function(wrap_pyfunction!(seek_ms, module)?)
 }

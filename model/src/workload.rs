@@ -10,6 +10,7 @@ mod oltp;
 mod order_entry;
 mod random_io;
 mod range_scan;
+pub(crate) mod replay;
 mod table_scans;
 mod utilities;
 

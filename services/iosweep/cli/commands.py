@@ -15,6 +15,7 @@ from iosweep_model import MODEL_VERSION
 COMMANDS = {
     "eval": "eval",
     "params": "params",
+    "curve": "curve",
     "run": "run",
     "submit": "submit",
     "list": "listing",
@@ -35,7 +36,7 @@ COMMANDS = {
     "doctor": "doctor",
 }
 # All others get --namespace. These use no store, name their own, or declare the option themselves.
-_UNWRAPPED = {"eval", "params", "submit", "validate", "import", "calibrate", "db"}
+_UNWRAPPED = {"eval", "params", "curve", "submit", "validate", "import", "calibrate", "db"}
 
 
 def application(names: Iterable[str] = COMMANDS) -> typer.Typer:

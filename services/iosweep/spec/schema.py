@@ -21,6 +21,7 @@ from iosweep_model import (
     Number,
     Parameter,
     ProcessorSpeed,
+    Switch,
 )
 from iosweep_model.processors import PROCESSOR_SPEEDS
 
@@ -134,8 +135,10 @@ def _spellings(parameter: Parameter) -> Iterable[Schema]:
         case Number():
             yield {"enum": list(parameter.only)}
             yield _QUANTITY
-        case _:
+        case Switch():
             yield {"enum": [True, False, "yes", "no", "on", "off"]}
+        case _:
+            yield {"type": "string"}
     if isinstance(parameter, DriveSpeed):
         yield {"enum": ["ssd", "SSD", SSD]}
     if isinstance(parameter, ProcessorSpeed):

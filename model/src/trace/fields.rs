@@ -1,0 +1,138 @@
+//! The fields of a line, and the numbers and times in them.
+
+/// Stands for any run of white space.
+pub(super) const SPACES: u8 = b' ';
+
+/// A time as written. The whole part stays an integer, since Windows' clock is past 2^53.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stamp {
+    whole: i128,
+    fraction: f64,
+}
+
+impl Stamp {
+    pub fn of(whole: u64) -> Self {
+        Self { whole: whole.into(), fraction: 0.0 }
+    }
+
+    pub fn since(self, earlier: Self) -> f64 {
+        let whole = (self.whole - earlier.whole).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        whole as f64 + (self.fraction - earlier.fraction)
+    }
+}
+
+/// Without spaces, no-break spaces and control characters at either end.
+pub(super) fn trimmed(mut text: &[u8]) -> &[u8] {
+    while let [..=b' ', rest @ ..] | [0xc2, 0xa0, rest @ ..] = text {
+        text = rest;
+    }
+    while let [rest @ .., ..=b' '] | [rest @ .., 0xc2, 0xa0] = text {
+        text = rest;
+    }
+    text
+}
+
+/// A comma comes last, since beside any other separator it is a decimal comma.
+pub(super) fn separator_of(line: &[u8]) -> u8 {
+    let separates =
+        |&separator: &u8| line.contains(&separator) && split(line, separator).count() > 1;
+    b"\t;|,".iter().copied().find(separates).unwrap_or(SPACES)
+}
+
+/// Each field, trimmed and without its quotes.
+pub(super) fn split(line: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
+    let mut rest = Some(if separator == SPACES { trimmed(line) } else { line });
+    std::iter::from_fn(move || {
+        let (text, mut is_quoted) = (rest?, false);
+        let end = text.iter().position(|&byte| {
+            is_quoted ^= byte == b'"';
+            !is_quoted && (byte == separator || (separator == SPACES && byte < SPACES))
+        });
+        rest = end.map(|end| &text[end + 1..]);
+        if separator == SPACES {
+            rest = rest.map(trimmed);
+        }
+        Some(match trimmed(&text[..end.unwrap_or(text.len())]) {
+            [b'"', inner @ .., b'"'] => trimmed(inner),
+            field => field,
+        })
+    })
+}
+
+/// Up to the last one that is not empty.
+pub(super) fn filled(line: &[u8], separator: u8) -> Vec<&[u8]> {
+    let mut fields: Vec<_> = split(line, separator).collect();
+    fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
+    fields
+}
+
+/// A spreadsheet saves an empty row as its separators.
+pub(super) fn is_blank(line: &[u8]) -> bool {
+    trimmed(line).iter().all(|byte| *byte <= b' ' || b",;|\"".contains(byte))
+}
+
+pub(super) fn digits(text: &[u8]) -> Option<u64> {
+    let more = |sum: u64, &byte: &u8| {
+        let digit = byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?;
+        sum.checked_mul(10)?.checked_add(digit)
+    };
+    if text.is_empty() { None } else { text.iter().try_fold(0, more) }
+}
+
+/// Also as 0x1f or 4096.0, but not as 4.000, which may be four thousand.
+pub(super) fn whole(text: &[u8]) -> Option<u64> {
+    digits(text).or_else(|| match text {
+        [b'0', b'x' | b'X', hex @ ..] => u64::from_str_radix(str::from_utf8(hex).ok()?, 16).ok(),
+        [number @ .., b'.' | b',', b'0'] | [number @ .., b'.' | b',', b'0', b'0'] => digits(number),
+        _ => None,
+    })
+}
+
+/// A number with a decimal point or comma, or an ISO date and time, which counts in seconds.
+pub(super) fn stamp(text: &[u8]) -> Option<Stamp> {
+    decimal(text).or_else(|| date_and_time(text)).or_else(|| {
+        let number: f64 = str::from_utf8(text).ok()?.replace(',', ".").parse().ok()?;
+        let whole = number as i128;
+        (number.abs() < 1e19).then_some(Stamp { whole, fraction: number - whole as f64 })
+    })
+}
+
+fn decimal(text: &[u8]) -> Option<Stamp> {
+    let Some(point) = text.iter().position(|byte| matches!(byte, b'.' | b',')) else {
+        return digits(text).map(Stamp::of);
+    };
+    let places = &text[point + 1..];
+    let fraction = digits(places)? as f64 / 10_u64.checked_pow(places.len() as u32)? as f64;
+    Some(Stamp { whole: digits(&text[..point])?.into(), fraction })
+}
+
+fn date_and_time(text: &[u8]) -> Option<Stamp> {
+    let [_, _, _, _, b'-', _, _, b'-', _, _, b' ' | b'T' | b't', _, _, b':', _, _, b':', rest @ ..] =
+        text
+    else {
+        return None;
+    };
+    let part = |at: usize, length: usize| digits(&text[at..at + length]).map(i128::from);
+    let (seconds, zone_minutes) = match *rest {
+        [ref seconds @ .., sign @ (b'+' | b'-'), h1, h2, b':', m1, m2] => {
+            let minutes = i128::from(digits(&[h1, h2])? * 60 + digits(&[m1, m2])?);
+            (seconds, if sign == b'+' { minutes } else { -minutes })
+        }
+        [ref seconds @ .., b'Z' | b'z'] | [ref seconds @ ..] => (seconds, 0),
+    };
+    // Years that start in March have the leap day at their end.
+    let months = part(0, 4)? * 12 + part(5, 2)? - 3;
+    let (year, month) = (months.div_euclid(12), months.rem_euclid(12));
+    let days =
+        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 + part(8, 2)?;
+    let minutes = (days * 24 + part(11, 2)?) * 60 + part(14, 2)? - zone_minutes;
+    decimal(seconds).map(|stamp| Stamp { whole: stamp.whole + minutes * 60, ..stamp })
+}
+
+/// For a message: short, and with control characters spelled out.
+pub(super) fn quoted(text: &[u8]) -> String {
+    let shown = String::from_utf8_lossy(&text[..text.len().min(60)]).replace('\t', " ");
+    let escaped = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    let shown: String = shown.chars().map(escaped).collect();
+    format!("'{shown}{}'", if text.len() > 60 { "..." } else { "" })
+}

@@ -1,0 +1,119 @@
+//! The lines of a text file, in UTF-8 or UTF-16 and with any system's line ends.
+
+use std::io::{self, BufReader, Read};
+
+use super::File;
+use super::source::{self, Bytes};
+use crate::Error;
+
+const MOST_LINE_BYTES: usize = 64 << 10;
+
+pub(super) struct Lines {
+    file: File,
+    bytes: Bytes,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    is_after_return: bool,
+    /// Of the line that was returned last.
+    pub number: u64,
+    pub bytes_read: u64,
+}
+
+impl Lines {
+    pub fn open(file: &File) -> Result<Self, Error> {
+        Ok(Self {
+            bytes: source::open(&file.path).and_then(decoded).map_err(|e| unreadable(file, &e))?,
+            file: file.clone(),
+            buffer: vec![0; 4 * MOST_LINE_BYTES],
+            start: 0,
+            end: 0,
+            is_after_return: false,
+            number: 0,
+            bytes_read: 0,
+        })
+    }
+
+    /// Without its line end.
+    pub fn next(&mut self) -> Result<Option<&[u8]>, Error> {
+        let (length, ending) = loop {
+            let held = &self.buffer[self.start..self.end];
+            if self.is_after_return && !held.is_empty() {
+                self.is_after_return = false;
+                self.start += usize::from(held[0] == b'\n');
+            } else if let Some(length) = memchr::memchr2(b'\n', b'\r', held) {
+                self.is_after_return = held[length] == b'\r';
+                break (length, 1);
+            } else if held.len() > MOST_LINE_BYTES || !self.refill()? {
+                break (self.end - self.start, 0);
+            }
+        };
+        if length + ending == 0 {
+            return Ok(None);
+        }
+        self.number += 1;
+        if length > MOST_LINE_BYTES {
+            let problem = format!("the line is longer than {} KB.", MOST_LINE_BYTES >> 10);
+            return Err(self.file.error_at(self.number, problem));
+        }
+        let line = &self.buffer[self.start..self.start + length];
+        self.start += length + ending;
+        self.bytes_read += (length + ending) as u64;
+        // Files that were joined keep their byte-order marks.
+        Ok(Some(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)))
+    }
+
+    fn refill(&mut self) -> Result<bool, Error> {
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        let count = self.bytes.read(&mut self.buffer[self.end..]);
+        let count = count.map_err(|error| unreadable(&self.file, &error))?;
+        self.end += count;
+        Ok(count > 0)
+    }
+}
+
+pub(super) fn unreadable(file: &File, error: &io::Error) -> Error {
+    file.error(format!("cannot be read: {error}."))
+}
+
+/// Whether the high byte comes first, if the text is UTF-16.
+pub(super) fn utf16_order(start: &[u8]) -> Option<bool> {
+    match start {
+        [0xff, 0xfe, ..] | [1..128, 0, 1..128, 0, ..] => Some(false),
+        [0xfe, 0xff, ..] | [0, 1..128, 0, 1..128, ..] => Some(true),
+        _ => None,
+    }
+}
+
+fn decoded(bytes: Bytes) -> io::Result<Bytes> {
+    let (start, bytes) = source::peek(bytes, 4)?;
+    let Some(is_high_first) = utf16_order(&start) else { return Ok(bytes) };
+    Ok(Box::new(Utf16 { bytes: BufReader::new(bytes), is_high_first }))
+}
+
+/// Writes each 16-bit unit as UTF-8. Rare characters come out garbled, but stay distinct.
+struct Utf16 {
+    bytes: BufReader<Bytes>,
+    is_high_first: bool,
+}
+
+impl Read for Utf16 {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut units = Vec::new();
+        self.bytes.by_ref().take(buffer.len() as u64 / 4 * 2).read_to_end(&mut units)?;
+        let mut filled = 0;
+        for pair in units.chunks(2) {
+            let pair = pair.try_into().map_err(|_| io::Error::other("its UTF-16 is cut short"))?;
+            let unit = if self.is_high_first {
+                u16::from_be_bytes(pair)
+            } else {
+                u16::from_le_bytes(pair)
+            };
+            let unit = u32::from(unit);
+            let character = char::from_u32(unit).or(char::from_u32(unit + 0x10000));
+            filled += character.unwrap_or('?').encode_utf8(&mut buffer[filled..]).len();
+        }
+        Ok(filled)
+    }
+}
