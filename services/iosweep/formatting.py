@@ -1,6 +1,8 @@
 """Values as people read them, wherever they are shown."""
 
 import math
+import shlex
+from collections.abc import Mapping
 
 from iosweep_model import PARAMETERS, Value
 
@@ -26,6 +28,11 @@ def display(name: str, value: Value | None) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return value if isinstance(value, str) else number(value)
+
+
+def settings_text(values: Mapping[str, Value]) -> str:
+    """Parameters as `iosweep eval` takes them."""
+    return " ".join(f"{name}={shlex.quote(display(name, values[name]))}" for name in values)
 
 
 def counted(count: int, noun: str) -> str:

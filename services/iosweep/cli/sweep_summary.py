@@ -1,12 +1,11 @@
 """The closing summary of a sweep: how it ended, what it found, and what to do next."""
 
-import shlex
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from iosweep.cli import output
 from iosweep.cli.namespace import current_release, suggested
-from iosweep.formatting import counted, display
+from iosweep.formatting import counted, display, settings_text
 from iosweep.store import Store, Sweep
 from iosweep.sweep.findings import Findings, findings
 from iosweep.tracking import where_tracked
@@ -16,7 +15,7 @@ _LISTED = 5
 
 def print_summary(store: Store, sweep: Sweep, as_json: bool) -> None:
     """Reasons for skips and failures are warnings, on standard error, beside the JSON too."""
-    _warn_of_gaps(store, sweep)
+    warn_of_gaps(store, sweep)
     if as_json:
         output.print_json(sweep.summary())
         return
@@ -49,7 +48,7 @@ def _counts(sweep: Sweep) -> str:
     return ", ".join(parts) + "."
 
 
-def _warn_of_gaps(store: Store, sweep: Sweep) -> None:
+def warn_of_gaps(store: Store, sweep: Sweep) -> None:
     if sweep.skipped:
         reasons = sorted(store.skip_reasons(sweep).items(), key=lambda item: -item[1])
         for reason, count in reasons[:_LISTED]:
@@ -65,12 +64,8 @@ def _warn_of_gaps(store: Store, sweep: Sweep) -> None:
 
 
 def settings(names: Iterable[str], values: Mapping[str, Any]) -> str:
-    """As `iosweep eval` takes them."""
-    return " ".join(
-        f"{name}={shlex.quote(display(name, values[name]))}"
-        for name in names
-        if values.get(name) is not None
-    )
+    """Those of `names` that are set, as `iosweep eval` takes them."""
+    return settings_text({name: values[name] for name in names if values.get(name) is not None})
 
 
 def _print_findings(found: Findings, sweep: Sweep) -> None:

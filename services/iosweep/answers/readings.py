@@ -1,0 +1,63 @@
+"""One configuration's results on several seeds."""
+
+import math
+import statistics
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from iosweep.analysis.columns import NUMERIC_METRICS, column_named
+from iosweep.analysis.seeds import VARIES
+from iosweep.answers.space import Settings
+from iosweep_model import InputError, Value
+
+# Each point's metrics, or None where it failed.
+Evaluate = Callable[[Sequence[Settings]], Sequence[Mapping[str, Value] | None]]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`known` are its parameters and cost, and `runs` its metrics on each seed."""
+
+    known: Mapping[str, Value]
+    runs: Sequence[Mapping[str, Value]]
+
+    def each(self, name: str) -> list[float] | None:
+        """None unless every seed has it: the mean of those that did not saturate would flatter."""
+        values = [run.get(name, self.known.get(name)) for run in self.runs]
+        return None if None in values else [float(value or 0) for value in values]
+
+    def value(self, name: str) -> Value | None:
+        """A number is the mean over the seeds."""
+        if name in self.known:
+            return self.known[name]
+        if name in NUMERIC_METRICS:
+            values = self.each(name)
+            return statistics.fmean(values) if values else None
+        seen = {run.get(name) for run in self.runs}
+        return seen.pop() if len(seen) == 1 else VARIES
+
+
+def read(
+    evaluate: Evaluate, configurations: Sequence[tuple[Settings, Settings]], seeds: Sequence[int]
+) -> list[Reading]:
+    """For each pair of settings and what is known of them. A run that failed has no metrics."""
+    points = [{**settings, "seed": seed} for settings, _ in configurations for seed in seeds]
+    runs = iter(evaluate(points))
+    return [Reading(known, [next(runs) or {} for _ in seeds]) for _, known in configurations]
+
+
+def half_width(values: Sequence[float], confidence: float = 0.95) -> float:
+    """Of Student's interval for the mean of two values or more."""
+    from scipy.special import stdtrit
+
+    mean, count = statistics.fmean(values), len(values)
+    variance = math.fsum((value - mean) ** 2 for value in values) / (count - 1)
+    return float(stdtrit(count - 1, (1 + confidence) / 2)) * math.sqrt(variance / count)
+
+
+def measure_named(typed: str) -> str:
+    """A numeric metric, or `cost`."""
+    name = column_named(typed)
+    if name not in (*NUMERIC_METRICS, "cost"):
+        raise InputError(f"{name} is not a numeric metric. `iosweep params` lists those.")
+    return name

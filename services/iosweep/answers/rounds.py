@@ -1,0 +1,67 @@
+"""Evaluating a question's points round by round, and keeping them as one sweep."""
+
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from iosweep.answers.space import Settings, sweep_name
+from iosweep.errors import ServiceError
+from iosweep.spec import Spec
+from iosweep.store import Store, Sweep
+from iosweep.sweep.driver import OnProgress
+from iosweep.sweep.scheduler import RAY_PAYS_FROM_S
+from iosweep.sweep.search import Search
+from iosweep.sweep.workers import Workers
+from iosweep.tracking import choose_track
+from iosweep_model import Value
+
+_POINTS_BETWEEN_REPORTS = 1000
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Where and how a question's points are run."""
+
+    store: Store
+    workers: Workers
+    show: OnProgress = lambda stage, count, total: None
+    use_cache: bool = True
+    track: str | None = None
+    name: str | None = None
+
+    def finished(self, sweep: Sweep) -> Sweep:
+        """Raises ServiceError for a sweep on which no answer can rest."""
+        if sweep.state == "cancelled":
+            raise ServiceError(f"{sweep.label} was cancelled, so there is no answer.")
+        if sweep.failed and not sweep.done:
+            first = self.store.failures(sweep, 1)[0].error
+            raise ServiceError(f"Every point of {sweep.label} failed. The first: {first}")
+        return sweep
+
+
+class Rounds:
+    """`expected` is about how many points there will be."""
+
+    def __init__(self, bench: Bench, spec: Spec, names: Iterable[str], expected: int) -> None:
+        self._bench, self._spec, self._expected = bench, spec, expected
+        axes = [*names, "seed"]
+        choose_track(expected, len(axes), bench.track)  # to refuse now, and not after the work
+        self._search = Search(bench.store, bench.workers, spec, axes, use_cache=bench.use_cache)
+        self._spent_s = 0.0
+
+    def evaluate(self, points: Sequence[Settings]) -> list[Mapping[str, Value] | None]:
+        results = []
+        for first in range(0, len(points), _POINTS_BETWEEN_REPORTS):
+            # No one round may be worth starting Ray for, while together they are.
+            if self._spent_s > RAY_PAYS_FROM_S and self._bench.workers.limit != 1:
+                self._bench.workers.always_ray = True
+            started = time.monotonic()
+            results += self._search.evaluate(points[first : first + _POINTS_BETWEEN_REPORTS])
+            self._spent_s += time.monotonic() - started
+            done = len(self._search)
+            self._bench.show("Searching", done, max(done, self._expected))
+        return results
+
+    def keep(self, kind: str) -> Sweep:
+        name = self._bench.name or sweep_name(self._spec, kind)
+        return self._bench.finished(self._search.keep(name, self._bench.track))

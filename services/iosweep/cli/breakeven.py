@@ -1,0 +1,42 @@
+"""`iosweep breakeven`: where two options cross."""
+
+from typing import Annotated
+
+import typer
+
+from iosweep.cli.answering import AnswerName, MetricName, bench_for, command_line, deliver
+from iosweep.cli.arguments import Json, NoCache, SpecArguments, TrackChoice, WorkerLimit, spec_from
+from iosweep.cli.store_access import command_store
+
+
+def command(
+    arguments: SpecArguments = None,
+    *,
+    axis: Annotated[
+        str,
+        typer.Option("--axis", metavar="NAME", help="What to vary, over its range in the spec."),
+    ],
+    between: Annotated[
+        str, typer.Option("--between", metavar="NAME=A,B", help="The two options to compare.")
+    ],
+    metric: MetricName,
+    name: AnswerName = None,
+    no_cache: NoCache = False,
+    track: TrackChoice = None,
+    workers: WorkerLimit = None,
+    as_json: Json = False,
+) -> None:
+    """Find the values of one axis at which two options cross.
+
+    It answers for each combination of the spec's other axes. For example: iosweep breakeven
+    studies/sampling-rate --axis sampling_pct --between disk_rpm=15k,ssd --metric elapsed_s
+    """
+    from iosweep.answers.breakeven import Breakeven, Question
+
+    question = Question.parse(axis, between, metric)
+    breakeven = Breakeven(spec_from(arguments), question)
+    with command_store() as store:
+        with bench_for(store, name, no_cache, track, workers) as bench:
+            sweep, found = breakeven.answer(bench)
+        words = command_line("breakeven", arguments, axis=axis, between=between, metric=metric)
+        deliver(store, sweep, words, found, as_json)
