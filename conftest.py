@@ -5,4 +5,5 @@ pytest_plugins = [
     "ci.fixtures.databases",
     "ci.fixtures.tracking",
     "ci.fixtures.sweeps",
+    "ci.fixtures.questions",
 ]
