@@ -16,7 +16,7 @@ from iosweep_model.declarations import (
 from iosweep_model.errors import ImpossiblePointError, InputError, ParameterError, SimulationError
 from iosweep_model.metrics import METRICS
 from iosweep_model.parameters import PARAMETERS, PRESETS, parameter_named
-from iosweep_model.point import MODEL_VERSION, Point, Resolver, Result, evaluate
+from iosweep_model.point import MODEL_VERSION, Point, Resolver, Result, canonical, evaluate
 from iosweep_model.workloads import WORKLOADS, Workload
 
 __all__ = [
@@ -43,6 +43,7 @@ __all__ = [
     "Switch",
     "Value",
     "Workload",
+    "canonical",
     "evaluate",
     "parameter_named",
     "suggestion",

@@ -13,7 +13,7 @@ _SMALLEST = {"processor_speed": 1e-6, "sampling_pct": 1e-12, "qualifying_pct": 1
 
 
 def check(system: System, values: Mapping[str, Any]) -> None:
-    """Raises ImpossiblePointError. A sweep groups skipped points by its text, so that names no amount."""
+    """Raises ImpossiblePointError. Its text names no amount, since a sweep groups by it."""
     for name, allowed in system.allows.items():
         if values[name] not in allowed:
             show = PARAMETERS[name].display

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from iosweep_model.declarations import suggestion
+from iosweep_model.yaml_file import Table
 
 STANDINGS = ("published", "fitted", "estimated")
 
@@ -35,6 +36,7 @@ class Constant:
     limits: tuple[float, float]
     source: str = ""
     bounds: tuple[float, float] | None = None
+    place: str = field(default="", compare=False)  # 'file:line' where it is set in full
 
     @classmethod
     def declared(cls, entry: Mapping[str, Any]) -> "Constant":
@@ -60,8 +62,9 @@ class Constant:
             self,
             value=self._number(fields.get("value")),
             standing=standing,
+            place=f"{entry.file}:{entry.line}" if isinstance(entry, Table) else "",
             source=str(fields.get("source", "")),
-            bounds=bounds and (self._number(bounds[0]), self._number(bounds[1])),
+            bounds=(self._number(bounds[0]), self._number(bounds[1])) if bounds else None,
         )
 
     def _number(self, raw: object) -> float:

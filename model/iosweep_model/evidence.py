@@ -43,7 +43,7 @@ def differences(ours: Mapping[str, Any], measured: Mapping[str, Any]) -> dict[st
 
 
 def evidence(preset: str | None, params: Mapping[str, Value]) -> Evidence:
-    """That of the nearest measured configuration, if one is near. Of two as near, the fitted one."""
+    """That of the nearest measured configuration, if one is near. A tie goes to `fitted`."""
     nearest: tuple[float, Evidence] = (math.inf, "extrapolated")
     for standing, measured in _measured_points().get((preset, params["workload"]), ()):
         factors = differences(params, measured).values()

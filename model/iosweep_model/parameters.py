@@ -223,7 +223,7 @@ _DECLARED = (
     Switch(
         name="background_work",
         group="Transactions",
-        help="Batch work runs beside the transactions, and displaces them from the processor caches.",
+        help="Batch work beside the transactions displaces them from the processor caches.",
         workloads=_TRANSACTIONS,
         default=False,
     ),
@@ -356,7 +356,7 @@ _DECLARED = (
     Number(
         name="db2_version",
         group="Db2",
-        help="Db2 for z/OS version: sets prefetch quantities, sequential detection and zIIP use.",
+        help="Db2 for z/OS version: sets prefetch sizes, sequential detection and zIIP use.",
         workloads=EVERY - {"random_io"},
         default=11,
         low=8,
@@ -563,7 +563,7 @@ _DECLARED = (
         group="Storage",
         help="Controller cache, over both servers.",
         workloads=EVERY,
-        default=64.0,
+        default=32.0,
         unit="GB",
         low=0.01,
         high=16384,
@@ -581,7 +581,7 @@ _DECLARED = (
     Number(
         name="read_hit_pct",
         group="Storage",
-        help="A measured controller hit ratio for random reads, used in place of the simulated one.",
+        help="A measured controller hit ratio for random reads, in place of the simulated one.",
         workloads=_RANDOM,
         unit="%",
         low=0,
@@ -628,7 +628,7 @@ _DECLARED = (
     Choice(
         name="disk_layout",
         group="Storage",
-        help="Data is striped over all ranks, or fills consecutive devices, one rank after another.",
+        help="Data is striped over all ranks, or fills one rank after another.",
         workloads=EVERY,
         default="balanced",
         choices=("balanced", "consecutive"),

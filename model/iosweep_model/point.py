@@ -92,7 +92,7 @@ class Point:
         return self._trace.notes(self._json) if self._trace else []
 
     def simulate(self) -> Result:
-        """Releases the GIL, and answers Ctrl-C. Raises SimulationError, or InputError past a limit."""
+        """Releases the GIL. Raises SimulationError, or InputError past a limit."""
         with engine_errors():
             metrics, time_by_layer, notes = self.system.simulator.simulate(self._json, self._trace)
         metrics["evidence"] = evidence(self.system.hardware_of, self.acting_params)
@@ -125,7 +125,7 @@ class Resolver:
         return self._systems[name]
 
     def point(self, values: Mapping[str, Value]) -> Point:
-        """Values are not validated again. Raises ImpossiblePointError, or InputError for a bad file."""
+        """From canonical values. Raises ImpossiblePointError, or InputError for a bad file."""
         scenario = self._scenario(values.get("system"), values.get("workload"))
         simulated = {**scenario.simulated_defaults, **values}
         inert = tuple(name for name in values if name not in scenario.acting)

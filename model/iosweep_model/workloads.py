@@ -37,7 +37,7 @@ WORKLOADS: Mapping[str, Workload] = {
             "Transactions, a list-prefetch query and a sampled RUNSTATS, all at once.",
             ("pool", "finite", "transactions", "steady", "writes"),
             ("tx_per_s", "tx_response_ms", "query_s", "runstats_s"),
-            {"cache_state": "warm"},
+            {"cache_state": "warm", "threads": 4, "base_cpu_per_tx_ms": 1.0},
         ),
         Workload(
             "skip_sequential",

@@ -1,5 +1,6 @@
 //! The storage controller: how it answers a read from its cache, and stages what is missing.
 
+mod adaptive;
 mod cache;
 mod list;
 mod prestage;
@@ -11,12 +12,13 @@ use std::rc::Rc;
 use crate::channel::{Program, Transfer};
 use crate::constants;
 use crate::counters::Count;
-use crate::data_set::{DataSet, Piece, Run};
+use crate::data_set::{DataSet, Run};
 use crate::engine::{Server, Signal, Slots, Time};
 use crate::lru::Class;
 use crate::machine::Machine;
 use crate::params::{GB, Params, Protocol};
 use crate::rank::Ranks;
+pub(crate) use adaptive::Revisits;
 use cache::{Cache, Found};
 pub(crate) use prestage::Stream;
 use stage::Stage;
@@ -88,11 +90,16 @@ impl Controller {
         runs: &[Run],
         access: Access,
     ) {
-        machine.counters.add(Count::CacheRequests, runs.len() as f64);
+        let is_hit = match access {
+            Access::Steady { hit } => hit,
+            _ => data.resident_share >= 1.0,
+        };
         match access {
-            Access::Steady { hit: false } => self.read_missing(machine, program, data, runs).await,
-            Access::Steady { hit: true } => program.transfer(data, runs, Transfer::Read),
-            _ if data.resident_share >= 1.0 => program.transfer(data, runs, Transfer::Read),
+            _ if is_hit => {
+                machine.counters.add(Count::CacheRequests, runs.len() as f64);
+                program.transfer(data, runs, Transfer::Read);
+            }
+            Access::Steady { .. } => self.read_missing(machine, program, data, runs).await,
             Access::Sequential => list::read(machine, program, data, runs, access).await,
             Access::List { .. } if self.optimizes_lists => {
                 list::read(machine, program, data, runs, access).await;
@@ -110,9 +117,10 @@ impl Controller {
         data: &DataSet,
         runs: &[Run],
     ) {
+        machine.counters.add(Count::CacheRequests, runs.len() as f64);
         machine.counters.add(Count::CacheMisses, runs.len() as f64);
         for piece in runs.iter().flat_map(|run| run.pieces(self.track_blocks)) {
-            let stage = Stage::for_miss(self.widened(piece, 0, false), false);
+            let stage = Stage::for_miss(adaptive::widened(machine, data, piece, 0), false);
             program.await_disk(stage.read(machine, data)).await;
         }
         program.await_controller(self.miss);
@@ -130,6 +138,7 @@ impl Controller {
     ) {
         for &run in runs {
             program.catch_up().await;
+            machine.counters.add(Count::CacheRequests, 1.0);
             prestage::observe_run(machine, data, run);
             for (index, piece) in run.pieces(self.track_blocks).enumerate() {
                 match self.cache.find(data, piece) {
@@ -140,7 +149,8 @@ impl Controller {
                     Found::Absent { visits } => {
                         // RMF judges a request by its first track.
                         machine.counters.add(Count::CacheMisses, f64::from(index == 0));
-                        let (piece, arrival) = (self.widened(piece, visits, false), Rc::default());
+                        let (piece, arrival) =
+                            (adaptive::widened(machine, data, piece, visits), Rc::default());
                         self.cache.expect(data, piece, Class::Random, &arrival);
                         let stage = Stage::for_miss(piece, scattered);
                         program.await_disk(stage.deliver(machine, data, &arrival)).await;
@@ -150,20 +160,6 @@ impl Controller {
             }
             program.transfer(data, &[run], Transfer::Read);
         }
-    }
-
-    /// What is staged for a miss: the records asked for on a track's first visit, the rest of the
-    /// track from them on its second, and the whole track after that, or under FICON.
-    fn widened(&self, piece: Piece, visits: u8, streams: bool) -> Piece {
-        let whole = self.whole_track();
-        let from_first = whole & (u32::MAX << piece.blocks.trailing_zeros());
-        let blocks = match visits {
-            _ if streams || !self.stages_records => whole,
-            0 => from_first & (u32::MAX >> piece.blocks.leading_zeros()),
-            1 => from_first,
-            _ => whole,
-        };
-        Piece { blocks, ..piece }
     }
 
     fn whole_track(&self) -> u32 {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::controller::Stream;
+use crate::controller::{Revisits, Stream};
 
 /// Addresses count blocks of 4 KB, since every page size is a multiple of that.
 pub(crate) const BLOCK_BYTES: f64 = 4096.0;
@@ -65,6 +65,7 @@ pub(crate) struct DataSet {
     /// The share of its tracks that is in the controller's cache at the start.
     pub resident_share: f64,
     pub stream: Stream,
+    pub revisits: Revisits,
     /// Blocks written in sequence so far.
     pub appended: Cell<u64>,
 }

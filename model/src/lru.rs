@@ -48,6 +48,7 @@ pub(crate) struct Lru<V> {
     chains: [Chain; 2],
     capacity: u64,
     sequential_capacity: u64,
+    set_aside: u64,
     uses: u64,
     /// A tick is 2 to this power of uses, so that the clock of a large store wraps no sooner.
     tick_shift: u32,
@@ -63,6 +64,7 @@ impl<V: Default> Lru<V> {
             chains: [Chain { newest: NONE, oldest: NONE, size: 0 }; 2],
             capacity,
             sequential_capacity: (capacity as f64 * sequential_share) as u64,
+            set_aside: 0,
             uses: 0,
             tick_shift: capacity.max(1).ilog2().saturating_sub(12),
         }
@@ -74,6 +76,11 @@ impl<V: Default> Lru<V> {
 
     pub fn sequential_capacity(&self) -> u64 {
         self.sequential_capacity
+    }
+
+    /// Counts this much as taken by entries that are not listed.
+    pub fn set_aside(&mut self, size: u64) {
+        self.set_aside = size;
     }
 
     /// The entry, without counting as a use.
@@ -152,7 +159,7 @@ impl<V: Default> Lru<V> {
     }
 
     fn make_room(&mut self, size: u64) {
-        while self.chains[0].size + self.chains[1].size + size > self.capacity {
+        while self.chains[0].size + self.chains[1].size + self.set_aside + size > self.capacity {
             let [random, sequential] = self.chains.map(|chain| chain.oldest);
             let victim = match (random, sequential) {
                 (NONE, NONE) => return,

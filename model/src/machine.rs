@@ -147,14 +147,16 @@ impl Machine {
             on_log_rank,
             resident_share: 0.0,
             stream: Default::default(),
+            revisits: Default::default(),
             appended: Cell::default(),
         }
     }
 
     /// Other data in the same place: none of it is in the pool.
     pub fn replace(&self, data: &DataSet) -> Rc<DataSet> {
-        let (key_base, stream) = (self.fresh_key_base(), Default::default());
-        Rc::new(DataSet { key_base, stream, appended: Cell::default(), ..*data })
+        let (key_base, stream, revisits) =
+            (self.fresh_key_base(), Default::default(), Default::default());
+        Rc::new(DataSet { key_base, stream, revisits, appended: Cell::default(), ..*data })
     }
 
     fn fresh_key_base(&self) -> u64 {

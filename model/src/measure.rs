@@ -16,7 +16,7 @@ use crate::workload::{Course, Shape, Workload};
 /// The effort allowed at a precision of 1 %. Finer ones get more, up to `MOST_EFFORT_STEPS`.
 const EFFORT_STEPS: f64 = 2e6;
 /// `mixed` is what large sweeps run, so it gives up some precision for speed, and says how much.
-const MIXED_EFFORT_STEPS: f64 = 1.8e5;
+const MIXED_EFFORT_STEPS: f64 = 1.2e5;
 const MOST_EFFORT_STEPS: f64 = 8e6;
 /// The size of one scaled-down run.
 const SCALED_STEPS: f64 = 4e4;

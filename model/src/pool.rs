@@ -39,6 +39,11 @@ impl Pool {
         self.pages.borrow().capacity() as f64
     }
 
+    /// Keeps buffers for pages that never leave.
+    pub fn set_aside(&self, blocks: f64) {
+        self.pages.borrow_mut().set_aside(blocks as u64);
+    }
+
     /// Gives the page a buffer, and says whether it had one.
     pub fn touch(&self, data: &DataSet, page: u64, class: Class) -> bool {
         let (was_held, _) =

@@ -96,6 +96,7 @@ impl Deck {
         Self { random, cards: (0..size).map(Cell::new).collect(), dealt }
     }
 
+    #[inline]
     pub fn deal(&self) -> [f64; 4] {
         let (dealt, size) = (self.dealt.get(), self.cards.len() as u64);
         self.dealt.set(dealt + 1);

@@ -13,7 +13,7 @@ defaults:
   nvs_gb: 16
 # The zHyperLink study does not give its transactions' size. These were chosen to suit it.
 workload_defaults:
-  oltp: {threads: 8, getpages_per_tx: 60, base_cpu_per_tx_ms: 0.8, active_gb: 110, access_skew: 0.93}
+  oltp: {threads: 8, getpages_per_tx: 60, base_cpu_per_tx_ms: 0.8, active_gb: 110, access_skew: 0.98}
 constants:
   host:
     ziip_least_speed: {value: 0.857, unit: z14 = 1, standing: estimated}

@@ -27,6 +27,5 @@ constants:
     adapter_mb_s: {value: 5000, unit: MB/s, standing: estimated}
   ssd:
     read_us: {value: 70, unit: µs, standing: estimated}
-    dies: {value: 32, unit: count, standing: estimated}
     interface_mb_s: {value: 1100, unit: MB/s, standing: estimated}
     capacity_gb: {value: 3840, unit: GB, standing: estimated}

@@ -9,11 +9,11 @@ use std::rc::Rc;
 
 use super::cache::Found;
 use super::stage::{Cause, Stage};
-use super::{Access, arrived, prestage};
+use super::{Access, adaptive, arrived, prestage};
 use crate::channel::{Program, Transfer};
 use crate::counters::Count;
 use crate::data_set::{DataSet, Piece, Run};
-use crate::engine::Signal;
+use crate::engine::{Signal, Time};
 use crate::lru::Class;
 use crate::machine::Machine;
 
@@ -26,7 +26,7 @@ pub(super) async fn read(
     access: Access,
 ) {
     program.catch_up().await;
-    let mut transferred = 0;
+    let (mut transferred, mut missed) = (0, Vec::new());
     let awaited = schedule(machine, data, runs, access);
     for (index, &(run, ref arrival)) in awaited.iter().enumerate() {
         if !arrival.has_fired() && run > transferred {
@@ -37,8 +37,7 @@ pub(super) async fn read(
             program.catch_up().await;
         }
         if !arrival.has_fired() {
-            // RMF counts a declared scan's wait for its prestage as a hit.
-            machine.counters.add(Count::CacheMisses, f64::from(access != Access::Sequential));
+            missed.push(run);
             // The controller reconnects once it has a few tracks' worth to send.
             let enough = machine.constants.controller.reconnect_tracks.round() as usize;
             for (_, arrival) in awaited[index..].iter().take(enough) {
@@ -48,6 +47,12 @@ pub(super) async fn read(
         }
     }
     program.transfer(data, &runs[transferred..], Transfer::Read);
+    missed.dedup();
+    machine.counters.add(Count::CacheRequests, runs.len() as f64);
+    // RMF counts a declared scan's wait for its prestage as a hit.
+    if access != Access::Sequential {
+        machine.counters.add(Count::CacheMisses, missed.len() as f64);
+    }
 }
 
 /// What the runs ask of each track, with the first run that does.
@@ -99,7 +104,11 @@ fn schedule(
                     }
                     _ => Rc::default(),
                 };
-                let first = controller.widened(piece, visits, streams);
+                let first = if streams {
+                    Piece { blocks: controller.whole_track(), ..piece }
+                } else {
+                    adaptive::widened(machine, data, piece, visits)
+                };
                 let class = if streams { Class::Sequential } else { Class::Random };
                 controller.cache.expect(data, first, class, &arrival);
                 awaited.push((run, arrival.clone()));
@@ -127,6 +136,9 @@ async fn stage_in_batches(
         if end - first + cylinder.len() > most {
             for (_, arrival) in &stages[first..end] {
                 arrival.wait(&machine.engine).await;
+            }
+            if end > first {
+                machine.engine.sleep(Time::us(machine.constants.controller.list_batch_us)).await;
             }
             first = end;
         }

@@ -32,8 +32,10 @@ pub(super) fn observe_run(machine: &Rc<Machine>, data: &Rc<DataSet>, run: Run) {
     let since = if first == previous || first == previous + 1 { since } else { first };
     data.stream.streak.set((since, last));
     // Rounded at random, so that the response to the threshold is gradual.
-    let excess = (last + 1 - since) as f64 - machine.constants.controller.detect_tracks;
-    let ahead = ((excess + machine.random.uniform()) as u64).min(depth(machine));
+    let limits = &machine.constants.controller;
+    let excess =
+        ((last + 1 - since) as f64 - limits.detect_tracks).min(limits.detected_ahead_tracks);
+    let ahead = (excess + machine.random.uniform()) as u64;
     if ahead > 0 {
         stage_ahead(machine, data, last + 1..last + 1 + ahead);
     }

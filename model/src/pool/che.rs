@@ -11,10 +11,19 @@ pub(crate) struct Group {
     pub rate: f64,
 }
 
+/// With this many references expected, there is none in two cases out of a billion.
+const CERTAIN: f64 = 20.0;
+
+impl Group {
+    pub fn never_leaves(self, horizon: f64) -> bool {
+        self.rate * horizon > CERTAIN
+    }
+}
+
 /// The chance of at least one reference within `span`.
 pub(crate) fn seen_within(rate: f64, span: f64) -> f64 {
     match rate * span {
-        expected if expected > 36.0 => 1.0,
+        expected if expected > CERTAIN => 1.0,
         expected if expected > 0.0 => -libm::expm1(-expected),
         _ => 0.0,
     }
@@ -101,7 +110,7 @@ mod tests {
             let mut caches = [first_size, second_size].map(|size| Lru::<()>::new(size, 1.0));
             let mut misses = [0.0; 2];
             for reference in 0..2 * REFERENCES {
-                let (_, page) = popularity.at(random.uniform());
+                let page = popularity.page_in(popularity.band_at(random.uniform()), &random);
                 for (cache, missed) in caches.iter_mut().zip(&mut misses) {
                     if cache.touch(page, Class::Random, 1).0 {
                         break;

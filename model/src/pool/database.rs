@@ -14,6 +14,7 @@ use super::popularity::Popularity;
 use crate::controller::{Access, Writing};
 use crate::counters::Count;
 use crate::data_set::{BLOCK_BYTES, DataSet, Run};
+use crate::engine::Time;
 use crate::lru::Class;
 use crate::machine::Machine;
 use crate::params::{CacheState, GB};
@@ -37,6 +38,8 @@ pub(crate) struct Usage {
 #[derive(Clone, Copy, Default)]
 struct Chances {
     rate: f64,
+    /// So popular that it keeps its buffer for good, and need not go through the LRU.
+    never_leaves: bool,
     in_page_cache: f64,
     in_controller: f64,
     /// That an update finds the page unchanged, and so leads to a write.
@@ -130,15 +133,21 @@ impl Database {
     /// Asks the pool for one of a table's pages. A hit needs no waiting, and returns nothing.
     pub fn getpage(&self, index: usize, updates: bool) -> Option<Fault> {
         let table = &self.tables[index];
-        let (pool, horizon) = &self.pools[table.usage.pool];
         let [quantile, warmth, luck, cleanness] = table.deck.deal();
-        let (band, page) = table.popularity.at(quantile);
+        let band = table.popularity.band_at(quantile);
         let chances = &table.chances.borrow()[band];
-        let warm_for = horizon.get() - self.transactions.get() as f64;
-        let is_hit = pool.touch(&table.data, page, Class::Random)
-            || warmth < che::seen_within(chances.rate, warm_for);
         let needs_write = updates && cleanness < chances.is_clean;
         self.machine.counters.add(Count::PoolRequests, 1.0);
+        if chances.never_leaves && !needs_write {
+            return None;
+        }
+        let (pool, horizon) = &self.pools[table.usage.pool];
+        let page = table.popularity.page_in(band, &self.machine.random);
+        let warm_for = horizon.get() - self.transactions.get() as f64;
+        let is_hit = chances.never_leaves
+            || pool.touch(&table.data, page, Class::Random)
+            || warmth < che::seen_within(chances.rate, warm_for);
+        self.machine.engine.charge(1);
         (needs_write || !is_hit).then(|| Fault {
             table: index,
             page,
@@ -180,7 +189,7 @@ impl Database {
         if luck < chances.in_page_cache {
             let copy_us =
                 constants.linux.file_system_us + constants.linux.copy_page_us * run.blocks as f64;
-            return thread.work_for_io(copy_us, crate::engine::Time::ZERO);
+            return thread.work_for_io(copy_us, Time::ZERO);
         }
         let in_file_system = params.is_linux() && params.io_mode.uses_file_system();
         if in_file_system && random.uniform() * 100.0 < constants.linux.metadata_read_pct {
@@ -214,6 +223,7 @@ impl Database {
                 let in_either = misses.hit_chance(controller).max(in_page_cache);
                 Chances {
                     rate: reads.rate,
+                    never_leaves: reads.never_leaves(self.pools[table.usage.pool].1.get()),
                     in_page_cache,
                     in_controller: params.controller_hit_chance(
                         (in_either - in_page_cache) / (1.0 - in_page_cache).max(1e-12),
@@ -243,6 +253,8 @@ impl Database {
         horizon.set(che::horizon(capacity, |span| {
             che::blocks_seen(&reads, span) + most_prefetched.min(prefetch_rate * span)
         }));
+        let kept = reads.iter().filter(|group| group.never_leaves(horizon.get()));
+        pool.set_aside(kept.map(|group| group.blocks).sum());
         let threshold = che::horizon(capacity * params.changed_pages_pct / 100.0, |span| {
             che::blocks_seen(&updates, span)
         });

@@ -1,16 +1,17 @@
 //! Zipf popularity over any number of pages, in a few dozen bands of equally popular ones.
 
+use crate::random::Random;
+
 /// Each band is this much wider than the last.
 const GROWTH: f64 = 1.3;
 const GUIDE_ENTRIES: usize = 256;
 
 pub(crate) struct Band {
-    pub first_page: u64,
+    first_page: u64,
     pub pages: u64,
     /// The chance that a reference goes to this band, and to one before it.
     pub share: f64,
     share_before: f64,
-    pages_per_share: f64,
 }
 
 /// Page 0 is the most popular.
@@ -33,13 +34,7 @@ impl Popularity {
             let end = ((first_page as f64 * GROWTH) as u64).clamp(first_page + 1, pages);
             let share = ((integral(end) - start) / total - share_before).max(f64::MIN_POSITIVE);
             let count = end - first_page;
-            bands.push(Band {
-                first_page,
-                pages: count,
-                share,
-                share_before,
-                pages_per_share: count as f64 / share,
-            });
+            bands.push(Band { first_page, pages: count, share, share_before });
             (first_page, share_before) = (end, share_before + share);
         }
         let first_band = |slice| {
@@ -49,14 +44,17 @@ impl Popularity {
         Self { guide: (0..GUIDE_ENTRIES).map(first_band).collect(), bands }
     }
 
-    /// The band and the page at a quantile of the references.
-    pub fn at(&self, quantile: f64) -> (usize, u64) {
+    /// The band at a quantile of the references.
+    pub fn band_at(&self, quantile: f64) -> usize {
         let mut index = usize::from(self.guide[(quantile * GUIDE_ENTRIES as f64) as usize]);
         while self.bands.get(index + 1).is_some_and(|next| next.share_before <= quantile) {
             index += 1;
         }
-        let band = &self.bands[index];
-        let within = ((quantile - band.share_before) * band.pages_per_share) as u64;
-        (index, band.first_page + within.min(band.pages - 1))
+        index
+    }
+
+    /// Drawn afresh, never from a deck: that would revisit each page at even intervals.
+    pub fn page_in(&self, band: usize, random: &Random) -> u64 {
+        self.bands[band].first_page + random.below(self.bands[band].pages)
     }
 }

@@ -111,6 +111,7 @@ async fn prefetch<Pages: Iterator<Item = u64>>(machine: Rc<Machine>, shared: Rc<
         if pages == 0.0 {
             return shared.engines_done.fire(engine);
         }
+        counters.add(Count::PoolRequests, pages);
         if !runs.is_empty() {
             thread.read(data, &runs, scan.access).await;
         }
@@ -123,7 +124,7 @@ async fn prefetch<Pages: Iterator<Item = u64>>(machine: Rc<Machine>, shared: Rc<
         let mut reader = shared.reader.borrow_mut();
         reader.work(pages * scan.page_us);
         reader_free_at.set(reader.dispatch());
-        counters.add(Count::PoolRequests, pages);
+
         counters.add(Count::BytesAsked, pages * data.page_bytes());
         counters.add(scan.progress, pages);
     }

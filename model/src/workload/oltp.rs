@@ -12,8 +12,8 @@ use crate::random::Deck;
 pub(super) const OLTP: Workload =
     Workload { shape: |params| Shape::of_transactions(params.database_bytes()), start };
 
-/// Getpages in the time of one event.
-pub(super) const GETPAGES_PER_STEP: u64 = 2;
+/// Getpages of the most popular pages in the time of one event.
+pub(super) const GETPAGES_PER_STEP: u64 = 6;
 
 pub(super) fn start(machine: &Rc<Machine>) {
     let params = &machine.params;

@@ -21,8 +21,11 @@ const STOCK: usize = 1;
 const ORDERS: usize = 2;
 const CUSTOMERS: usize = 3;
 
-/// Each transaction's share of the mix, and the rows that it reads and changes in each table.
-const MIX: [(f64, [(u32, u32); 4]); 5] = [
+/// The rows that a transaction reads and changes in each table.
+type Rows = [(u32, u32); 4];
+
+/// Each transaction, with its share of the mix.
+const MIX: [(f64, Rows); 5] = [
     (0.45, [(12, 1), (10, 10), (3, 3), (1, 0)]),  // new order
     (0.43, [(2, 2), (0, 0), (1, 1), (1, 1)]),     // payment
     (0.04, [(0, 0), (0, 0), (3, 0), (1, 0)]),     // order status
@@ -39,7 +42,7 @@ const INDEX_FILL: f64 = 0.7;
 /// The four tables, and then the customer index from its leaves up.
 fn usages(machine: &Machine) -> Vec<Usage> {
     let (params, sizes) = (&machine.params, &machine.constants.order_entry);
-    let per_tx = |of: &dyn Fn(&[(u32, u32); 4]) -> u32| {
+    let per_tx = |of: &dyn Fn(&Rows) -> u32| {
         MIX.iter().map(|(share, rows)| share * f64::from(of(rows))).sum::<f64>()
     };
     let usage = |pages: f64, page_blocks, skew, getpages_per_tx, updates_per_tx, is_large: bool| {

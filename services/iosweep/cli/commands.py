@@ -16,6 +16,7 @@ COMMANDS = {
     "eval": "eval",
     "params": "params",
     "curve": "curve",
+    "validate": "validate",
     "run": "run",
     "submit": "submit",
     "list": "listing",

@@ -9,7 +9,7 @@ _SUFFIX = ".yaml"
 def shipped_experiments(folder: str = "") -> list[str]:
     """Their names, such as 'quickstart' and 'published/table-sampling'; or those in one folder."""
     root = _root()
-    paths = (root / folder).rglob(f"*{_SUFFIX}")
+    paths = set((root / folder).rglob(f"*{_SUFFIX}")) - {published_measurements()}
     return sorted(path.relative_to(root).as_posix().removesuffix(_SUFFIX) for path in paths)
 
 
@@ -17,6 +17,11 @@ def shipped_path(typed: str) -> Path | None:
     """The file of the experiment with this name, or with this path in the repository."""
     name = typed.replace("\\", "/").removeprefix("experiments/").removesuffix(_SUFFIX)
     return _root() / (name + _SUFFIX) if name in shipped_experiments() else None
+
+
+def published_measurements() -> Path:
+    """The figures that the `published` experiments redraw. This one file is not a spec."""
+    return _root() / "published" / "measurements.yaml"
 
 
 def _root() -> Path:

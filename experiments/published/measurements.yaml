@@ -1,0 +1,169 @@
+# Figures from four publications, and the configuration of the model that stands for each.
+# docs/validation.md describes the format and names the publications in full.
+format: 1
+studies:
+  - name: list-prefetch-cached
+    source: Berger and Bruni, IBM Redpaper REDP-4862, figures 1 and 2
+    base: {system: zec12-ds8800, workload: skip_sequential, cache_state: resident, table_pages: 1000000, processor_speed: z196}
+    curve: io_response_ms
+    checks:
+      - {id: adjacent-ficon, params: {protocol: ficon, skip_distance: 1}, metric: io_response_ms, value: 0.64, role: fitted}
+      - {id: adjacent-zhpf, params: {protocol: zhpf, skip_distance: 1}, metric: io_response_ms, range: [0.58, 0.76], published: about as FICON, role: fitted}
+      - {id: scattered-ficon, params: {protocol: ficon, skip_distance: 17}, metric: io_response_ms, value: 2.4, role: fitted}
+      - {id: scattered-zhpf, params: {protocol: zhpf, skip_distance: 17}, metric: io_response_ms, value: 0.983, role: fitted}
+      - {id: adjacent-ccws, params: {protocol: ficon, skip_distance: 1}, metric: ccws_per_io, range: [3, 5], published: 3 to 5, role: fitted}
+      - {id: scattered-ccws, params: {protocol: ficon, skip_distance: 17}, metric: ccws_per_io, range: [63, 65], published: '64', role: fitted}
+      - {id: express8-split, params: {protocol: zhpf, skip_distance: 17, channel_type: express8}, versus: {channel_type: express8s}, metric: io_count, range: [1.95, 2.05], published: two I/Os for one, role: fitted}
+
+  - name: sparse-skip-sequential
+    source: IBM Redpaper REDP-4862, figures 3 to 7. Its cache reports do not name the drives, which we take to be 10K
+    base: {system: zec12-ds8800, workload: skip_sequential, cache_state: cold, ranks: 1, table_pages: 8000000, disk_rpm: 10000, skip_distance: 17}
+    curve: throughput_mb_s
+    checks:
+      - {id: ficon-skip65, params: {protocol: ficon, skip_distance: 65}, metric: throughput_mb_s, value: 2.7, role: fitted}
+      - {id: ficon, params: {protocol: ficon}, metric: throughput_mb_s, value: 4.4, role: fitted}
+      - {id: ficon-hits, params: {protocol: ficon}, metric: cache_hit_ratio, range: [0, 0.02], published: '0.001', role: fitted}
+      - {id: ficon-stage, params: {protocol: ficon}, metric: stage_kb, value: 55.2, role: fitted}
+      - {id: ficon-disk, params: {protocol: ficon}, metric: disk_response_ms, value: 1.463, role: fitted}
+      - {id: zhpf, params: {protocol: zhpf}, metric: throughput_mb_s, value: 9.4, role: fitted}
+      - {id: zhpf-misses, params: {protocol: zhpf}, metric: cache_misses, value: 58250, role: fitted}
+      - {id: zhpf-tracks, params: {protocol: zhpf}, metric: tracks_staged, value: 479002, role: fitted}
+      - {id: zhpf-stage, params: {protocol: zhpf}, metric: stage_kb, value: 4.7, role: fitted}
+      - {id: zhpf-disk, params: {protocol: zhpf}, metric: disk_response_ms, value: 3.551, role: fitted}
+      - {id: zhpf-not-sequential, params: {protocol: zhpf}, metric: sequential_stage_pct, range: [0, 2], published: none, role: fitted}
+      - {id: ssd-ficon, params: {protocol: ficon, disk_rpm: ssd}, metric: throughput_mb_s, value: 12, role: fitted}
+      - {id: ssd-zhpf, params: {protocol: zhpf, disk_rpm: ssd}, metric: throughput_mb_s, range: [85, 103], published: given as both 90 and 98, role: fitted}
+      - {id: 15k-beats-10k, params: {protocol: zhpf, disk_rpm: 15000}, versus: {disk_rpm: 10000}, metric: throughput_mb_s, range: [1.1, null], published: faster, role: held_out}
+
+  - name: table-sampling
+    source: IBM Redpaper REDP-4862, figures 8 to 10. We take the FICON runs to be on 10K drives
+    base: {system: zec12-ds8800, workload: table_sampling, cache_state: cold, ranks: 1, table_pages: 8000000, disk_rpm: 10000}
+    curve: elapsed_s
+    checks:
+      - {id: ficon-99, params: {protocol: ficon, sampling_pct: 99}, metric: elapsed_s, value: 200, role: fitted}
+      - {id: ficon-60, params: {protocol: ficon, sampling_pct: 60}, metric: elapsed_s, value: 490, published: nearly 500, role: held_out}
+      - {id: ficon-50, params: {protocol: ficon, sampling_pct: 50}, metric: throughput_mb_s, value: 32.7, role: fitted}
+      - {id: ficon-50-requests, params: {protocol: ficon, sampling_pct: 50}, metric: cache_requests, value: 2062000, role: fitted}
+      - {id: ficon-50-misses, params: {protocol: ficon, sampling_pct: 50}, metric: cache_misses, value: 468261, role: fitted}
+      - {id: ficon-50-tracks, params: {protocol: ficon, sampling_pct: 50}, metric: tracks_staged, value: 667181, role: fitted}
+      - {id: ficon-50-disk, params: {protocol: ficon, sampling_pct: 50}, metric: disk_response_ms, value: 0.952, role: fitted}
+      - {id: ficon-50-sequential, params: {protocol: ficon, sampling_pct: 50}, metric: sequential_stage_pct, range: [5, 20], published: 11 %, role: fitted}
+      - {id: ficon-5-slower-than-99, params: {protocol: ficon, sampling_pct: 5}, versus: {sampling_pct: 99}, metric: elapsed_s, range: [1, null], published: slower, role: held_out}
+      - {id: ficon-dip-at-10, params: {protocol: ficon, sampling_pct: 10}, versus: {sampling_pct: 20}, metric: elapsed_s, range: [null, 1], published: a dip, role: held_out}
+      - {id: zhpf-50-sequential, params: {protocol: zhpf, sampling_pct: 50}, metric: sequential_stage_pct, value: 87, role: fitted}
+      - {id: zhpf-50, params: {protocol: zhpf, sampling_pct: 50}, metric: throughput_mb_s, value: 55.7, doubtful: 'Its drives and microcode are unknown, and the text gives 15K drives three times this rate'}
+      - {id: ssd-99, params: {protocol: zhpf, disk_rpm: ssd, sampling_pct: 99}, metric: elapsed_s, value: 100, role: fitted}
+      - {id: ssd-50, params: {protocol: zhpf, disk_rpm: ssd, sampling_pct: 50}, metric: elapsed_s, range: [85, 115], published: about 100, role: held_out}
+      - {id: ssd-20, params: {protocol: zhpf, disk_rpm: ssd, sampling_pct: 20}, metric: elapsed_s, range: [80, 115], published: about 100, role: fitted}
+      - {id: ssd-5-falls, params: {protocol: zhpf, disk_rpm: ssd, sampling_pct: 5}, versus: {sampling_pct: 20}, metric: elapsed_s, range: [null, 0.9], published: falls below 20 %, role: held_out}
+      - {id: 15k-beats-ssd-dense, params: {protocol: zhpf, disk_rpm: 15000, sampling_pct: 50}, versus: {disk_rpm: ssd}, metric: elapsed_s, range: [null, 1], published: 15K is faster, role: fitted}
+
+  - name: disorganized-index
+    source: IBM Redpaper REDP-4862, figures 11 to 18. We take the cache report to be of 10K drives
+    base: {system: zec12-ds8800, workload: index_scan, cache_state: cold, ranks: 1, table_pages: 336000, disk_rpm: 10000, db2_version: 10}
+    curve: throughput_mb_s
+    checks:
+      - {id: zhpf-eighth, params: {protocol: zhpf, sampling_pct: 12.5}, metric: throughput_mb_s, value: 5.5, role: fitted}
+      - {id: zhpf-eighth-misses, params: {protocol: zhpf, sampling_pct: 12.5}, metric: cache_misses, value: 8926, role: fitted}
+      - {id: zhpf-eighth-tracks, params: {protocol: zhpf, sampling_pct: 12.5}, metric: tracks_staged, value: 37273, role: fitted}
+      - {id: zhpf-eighth-stage, params: {protocol: zhpf, sampling_pct: 12.5}, metric: stage_kb, value: 18.9, role: fitted}
+      - {id: zhpf-eighth-disk, params: {protocol: zhpf, sampling_pct: 12.5}, metric: disk_response_ms, value: 6.063, role: fitted}
+      - {id: zhpf-restages, params: {protocol: zhpf, sampling_pct: 100}, metric: tracks_staged, range: [56000, 100000], published: over twice the 28000 tracks, role: held_out}
+      - {id: ficon-misses-once, params: {protocol: ficon, sampling_pct: 100}, metric: cache_misses, range: [26000, 28100], published: at most one per track, role: held_out}
+      - {id: zhpf-loses-long-scan, params: {protocol: zhpf, sampling_pct: 60}, versus: {protocol: ficon}, metric: elapsed_s, range: [0.85, 1.4], published: a little slower above 35 %, role: fitted}
+      - {id: db2-10-over-9, params: {protocol: ficon, sampling_pct: 100}, versus: {db2_version: 9}, metric: throughput_mb_s, value: 2.5, role: held_out}
+      - {id: ssd-over-10k, params: {protocol: ficon, sampling_pct: 5, disk_rpm: ssd}, versus: {disk_rpm: 10000}, metric: throughput_mb_s, range: [4, 8], published: up to 6 times, role: held_out}
+      - {id: ssd-short-response, params: {protocol: zhpf, sampling_pct: 5, disk_rpm: ssd}, metric: io_response_ms, value: 1.66, role: fitted}
+      - {id: io-cpu, params: {protocol: ficon, sampling_pct: 10, db2_version: 9}, versus: {db2_version: 10}, metric: io_cpu_s, range: [7, 9], published: 7 to 9 times, role: fitted}
+      - {id: ssd-db2-10-over-9, params: {protocol: ficon, sampling_pct: 5, disk_rpm: ssd}, versus: {db2_version: 9, disk_rpm: 10000}, metric: throughput_mb_s, value: 10, doubtful: The length of the scan and the drives under Db2 9 are unknown}
+      - {id: all-gains-short, params: {protocol: zhpf, sampling_pct: 5, disk_rpm: ssd}, versus: {db2_version: 9, disk_rpm: 10000, protocol: ficon}, metric: throughput_mb_s, value: 60, doubtful: The length of the scan is unknown}
+
+  - name: midaw-prefetch
+    source: Berger and Bruni, IBM Redpaper on the MIDAW facility, figures 3 and 6 to 11. We assume 8 streams a channel
+    base: {system: z9-ds8000, workload: table_scan, cache_state: resident, table_pages: 262144, protocol: ficon, db2_version: 8, channels: 1, streams: 1, page_kb: 4, page_fix: true}
+    curve: io_response_ms
+    checks:
+      - {id: ef, params: {extended_format: true, midaw: false}, metric: io_response_ms, value: 1.9, role: fitted}
+      - {id: ef-midaw, params: {extended_format: true, midaw: true}, metric: io_response_ms, value: 1.2, role: fitted}
+      - {id: basic, params: {extended_format: false, midaw: false}, metric: io_response_ms, value: 1.2, role: fitted}
+      - {id: basic-midaw, params: {extended_format: false, midaw: true}, metric: io_response_ms, value: 1.2, role: fitted}
+      - {id: ef-midaw-16k, params: {extended_format: true, midaw: true, page_kb: 16}, metric: io_response_ms, value: 1.1, role: held_out}
+      - {id: basic-midaw-16k, params: {extended_format: false, midaw: true, page_kb: 16}, metric: io_response_ms, value: 1.0, role: fitted}
+      - {id: ef-ccws, params: {extended_format: true, midaw: false}, metric: ccws_per_track, range: [23.5, 24.5], published: '24', role: fitted}
+      - {id: basic-ccws, params: {extended_format: false, midaw: false}, metric: ccws_per_track, range: [11.5, 12.5], published: '12', role: fitted}
+      - {id: midaw-ccws, params: {extended_format: true, midaw: true}, metric: ccws_per_track, range: [1, 1.3], published: '1', role: fitted}
+      - {id: basic-channel, params: {extended_format: false, midaw: false}, metric: channel_util_pct, value: 51.5, role: fitted}
+      - {id: basic-midaw-channel, params: {extended_format: false, midaw: true}, metric: channel_util_pct, value: 26.2, role: fitted}
+      - {id: parallel-midaw, params: {extended_format: false, midaw: true, streams: 8}, metric: throughput_mb_s, value: 186, role: fitted}
+      - {id: parallel-ef-gain, params: {extended_format: true, midaw: true, streams: 8}, versus: {midaw: false}, metric: throughput_mb_s, value: 2.2, role: held_out}
+      - {id: eight-channels, params: {extended_format: false, midaw: false, channels: 8, streams: 64}, metric: channel_util_pct, value: 64, role: fitted}
+      - {id: scan-1gb, params: {extended_format: true, midaw: true}, metric: elapsed_s, value: 11, role: fitted}
+      - {id: page-fix, params: {extended_format: true, midaw: false}, versus: {page_fix: false}, metric: elapsed_s, range: [0.84, 0.89], published: -13.5 %, role: fitted}
+      - {id: ef-gap-2002, params: {system: z900-ess800, extended_format: false, midaw: false}, versus: {extended_format: true}, metric: throughput_mb_s, range: [1.22, 1.38], published: 30 %, role: fitted}
+
+  - name: midaw-writes
+    source: IBM Redpaper on the MIDAW facility, figures 12 and 13, and its text on writes
+    base: {system: z9-ds8000, cache_state: resident, table_pages: 262144, protocol: ficon, db2_version: 8, page_kb: 4}
+    curve: throughput_mb_s
+    checks:
+      - {id: format-ef-ccws, params: {workload: load, extended_format: true, midaw: false}, metric: ccws_per_track, range: [35.5, 36.5], published: '36', role: fitted}
+      - {id: format-basic-ccws, params: {workload: load, extended_format: false, midaw: false}, metric: ccws_per_track, range: [23.5, 24.5], published: '24', role: fitted}
+      - {id: format-midaw-ccws, params: {workload: load, extended_format: true, midaw: true}, metric: ccws_per_track, range: [11.5, 12.5], published: '12', role: fitted}
+      - {id: log, params: {workload: log_write, extended_format: false, midaw: false, stripes: 1}, metric: throughput_mb_s, value: 84, role: fitted}
+      - {id: log-striped, params: {workload: log_write, extended_format: true, midaw: true, stripes: 2}, metric: throughput_mb_s, value: 116, role: held_out}
+      - {id: log-striped-gain, params: {workload: log_write, extended_format: true, midaw: true, stripes: 2}, versus: {midaw: false}, metric: throughput_mb_s, range: [1.22, 1.4], published: +31 %, role: held_out}
+      - {id: copy-ef, params: {workload: copy, extended_format: true, midaw: true}, versus: {midaw: false}, metric: throughput_mb_s, value: 1.83, role: held_out}
+      - {id: recover-ef, params: {workload: recover, extended_format: true, midaw: true}, versus: {midaw: false}, metric: throughput_mb_s, range: [1.3, 1.52], published: +41 %, role: fitted}
+      - {id: recover-basic, params: {workload: recover, extended_format: false, midaw: true}, versus: {midaw: false}, metric: throughput_mb_s, range: [1.03, 1.18], published: +10 %, role: fitted}
+
+  - name: zhyperlink-read
+    source: Hoshikawa, IDUG article on zHyperLink, figures 7 to 9. It does not size its transactions
+    base: {system: z14-ds8880, workload: oltp, protocol: zhpf, cpus: 10, processor_speed: z14, zhyperlink: read, buffer_pool_gb: 10, background_work: false, precision_pct: 0.2}
+    curve: cpu_per_tx_ms
+    checks:
+      - {id: cpu-10gb, versus: {zhyperlink: none}, metric: cpu_per_tx_ms, range: [1.11, 1.17], published: +13.8 %, role: fitted}
+      - {id: cpu-70gb, params: {buffer_pool_gb: 70}, versus: {zhyperlink: none}, metric: cpu_per_tx_ms, range: [1.03, 1.07], published: +5 %, role: fitted}
+      - {id: cpu-10gb-background, params: {background_work: true}, versus: {zhyperlink: none}, metric: cpu_per_tx_ms, range: [1.005, 1.045], published: +1 to 3.4 %, role: fitted}
+      - {id: response-10gb, versus: {zhyperlink: none}, metric: tx_response_ms, range: [0.45, 0.6], published: 'up to half, at no stated pool size', role: fitted}
+      - {id: response-70gb, params: {buffer_pool_gb: 70}, versus: {zhyperlink: none}, metric: tx_response_ms, range: [0.6, 0.98], published: a smaller gain, role: fitted}
+      - {id: costs-on-fast, params: {processor_speed: zr1-z, cpus: 6}, versus: {zhyperlink: none}, metric: cpu_per_tx_ms, range: [1.001, null], published: a cost on Z06, role: fitted}
+      - {id: saves-on-slow, params: {processor_speed: zr1-i, cpus: 6}, versus: {zhyperlink: none}, metric: cpu_per_tx_ms, range: [null, 0.999], published: a saving on I06, role: fitted}
+      - {id: only-4k, params: {page_kb: 8}, versus: {zhyperlink: none}, metric: tx_response_ms, range: [0.98, 1.02], published: not eligible, role: fitted}
+
+  - name: zhyperlink-write
+    source: Hoshikawa, IDUG article on zHyperLink, figures 10 and 11
+    base: {system: z14-ds8880, workload: insert, protocol: zhpf, threads: 100, indexes: 3, data_sharing_members: 2, zhyperlink: write, precision_pct: 0.2}
+    curve: tx_per_s
+    checks:
+      - {id: throughput, versus: {zhyperlink: none}, metric: tx_per_s, range: [1.3, 1.5], published: up to +40 %, role: fitted}
+      - {id: application-cpu, versus: {zhyperlink: none}, metric: cpu_per_tx_ms, range: [0.97, 1.02], published: unchanged, role: fitted}
+      - {id: ziip-cpu, versus: {zhyperlink: none}, metric: ziip_per_tx_ms, range: [1.01, null], published: higher, role: fitted}
+      - {id: not-with-async-mirror, params: {replication: global_mirror}, versus: {zhyperlink: none}, metric: tx_per_s, range: [0.98, 1.02], published: not eligible, role: fitted}
+
+  - name: linux-tuning
+    source: IBM presentation on tuning databases under Linux on System z. It does not size its system
+    base: {system: linux-ds8000, workload: order_entry, disk_layout: balanced, io_scheduler: deadline, io_mode: direct_async, separate_log: true, read_ahead: false, changed_pages_pct: 60, separate_pools: true, index_page_kb: 8, precision_pct: 0.2}
+    curve: tx_per_s
+    checks:
+      - {id: read-ahead-off, params: {changed_pages_pct: 30, separate_pools: false, index_page_kb: 4}, versus: {read_ahead: true}, metric: tx_per_s, range: [1.33, 1.53], published: +43 %, role: fitted}
+      - {id: changed-pages, params: {separate_pools: false, index_page_kb: 4}, versus: {changed_pages_pct: 30}, metric: tx_per_s, range: [1.03, 1.11], published: +7 %, role: fitted}
+      - {id: separate-pools, params: {index_page_kb: 4}, versus: {separate_pools: false}, metric: tx_per_s, range: [1.08, 1.2], published: +14 %, role: fitted}
+      - {id: index-8k, versus: {index_page_kb: 4}, metric: tx_per_s, range: [1.05, 1.17], published: +11 %, role: fitted}
+      - {id: disks-busy, metric: disk_util_pct, range: [75, 100], published: 80 % and more, role: fitted}
+      - {id: consecutive-disks, params: {disk_layout: consecutive}, versus: {disk_layout: balanced}, metric: tx_per_s, range: [null, 0.9], published: near the worst, role: fitted}
+      - {id: anticipatory, params: {io_scheduler: anticipatory}, versus: {io_scheduler: deadline}, metric: tx_per_s, range: [null, 0.95], published: worse, role: fitted}
+      - {id: noop, params: {io_scheduler: noop}, versus: {io_scheduler: deadline}, metric: tx_per_s, range: [0.93, 1.07], published: similar, role: fitted}
+      - {id: direct-async, versus: {io_mode: buffered}, metric: tx_per_s, range: [1.01, null], published: best on a file system, role: fitted}
+      - {id: raw-async, params: {io_mode: raw_async}, versus: {io_mode: direct_async}, metric: tx_per_s, range: [1, null], published: best of all, role: fitted}
+      - {id: separate-log, versus: {separate_log: false}, metric: tx_per_s, range: [1.01, null], published: better, role: fitted}
+      - {id: database-growth, params: {database_gb: 1400}, versus: {database_gb: 238}, metric: tx_per_s, range: [0.95, 1.05], published: unchanged, role: fitted}
+
+  - name: linux-processors
+    source: IBM presentation on Linux on System z. We take its high hit ratio to mean that the pool holds the active data
+    base: {system: linux-ds8000, workload: order_entry, active_gb: 8, buffer_pool_gb: 10, cpus: 4, processor_speed: z990}
+    curve: tx_per_s
+    checks:
+      - {id: z990-over-z900, versus: {processor_speed: z900-turbo}, metric: tx_per_s, range: [1.44, 1.64], published: +54 % from hardware, role: fitted}
+      - {id: z9-over-z990, params: {processor_speed: z9}, versus: {processor_speed: z990}, metric: tx_per_s, range: [1.32, 1.48], published: +40 %, role: fitted}
+      - {id: sixteen-busy, params: {cpus: 16}, metric: cpu_util_pct, range: [90, 100], published: 15.3 of 16, role: fitted}
+      - {id: scales, params: {cpus: 16}, versus: {cpus: 1}, metric: tx_per_s, range: [10, 16], published: scales very well, role: fitted}

@@ -1,0 +1,35 @@
+"""How far to trust one result, in words."""
+
+from iosweep.analysis.validation.nearest import Nearest
+from iosweep.formatting import display
+
+_MEANINGS = {
+    "validated": "near a measurement that the model meets, and was not fitted to.",
+    "fitted": "near a measurement that calibrated the model, and so does not test it.",
+    "extrapolated": "no measurement is near. Trust comparisons more than amounts.",
+}
+_ROLES = {"fitted": "The model was fitted to it.", "held_out": "It was held out of the fit."}
+_MOST_DIFFERENCES = 6
+
+
+def trust_sentences(evidence: str, nearest: Nearest) -> list[str]:
+    """What the `evidence` metric means, and then the nearest published check."""
+    outcome, check = nearest.outcome, nearest.outcome.check
+    error = f" ({outcome.error_text})" if outcome.error_text else ""
+    sentences = [
+        f"Evidence: {evidence}: {_MEANINGS[evidence]}",
+        f"Nearest published check: {check.name}, {check.quantity}. "
+        f"Published {outcome.expected_text}, predicted {outcome.predicted_text}{error}. "
+        + _ROLES[check.role],
+    ]
+    differs = [
+        f"{name}={'unset' if value is None else display(name, value)}"
+        for name, value in nearest.differs.items()
+    ]
+    if differs:
+        more = len(differs) - _MOST_DIFFERENCES
+        rest = f", and {more} more" if more > 0 else ""
+        sentences.append(
+            f"It differs from this point: {', '.join(differs[:_MOST_DIFFERENCES])}{rest}."
+        )
+    return [*sentences, f"Source: {nearest.source}."]

@@ -1,0 +1,122 @@
+"""`iosweep validate`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from iosweep.cli import output
+from iosweep.cli.arguments import Json
+from iosweep_model import MODEL_VERSION, PARAMETERS, InputError, suggestion
+
+if TYPE_CHECKING:
+    from iosweep.analysis.validation import Outcome, Study
+
+
+def command(
+    file: Annotated[
+        Path | None, typer.Argument(help="Your own measurements, in place of the published ones.")
+    ] = None,
+    study: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this study. May be repeated.")
+    ] = None,
+    system: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Predict every check on this system.")
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write an HTML report with plots.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Compare the model with published measurements, or with yours.
+
+    The exit status is 1 if a check fails.
+    """
+    from iosweep.analysis import validation
+
+    studies = _chosen(validation.read_measurements(file) if file else validation.published(), study)
+    if report and (report.is_dir() or not report.parent.is_dir()):
+        raise InputError(f"--report {report}: give the name of a file in a folder that exists.")
+    overrides = {"system": PARAMETERS["system"].parse(system)} if system else {}
+    outcomes = validation.predict(
+        [check for each in studies for check in each.checks], overrides=overrides
+    )
+    if report:
+        from iosweep.analysis.validation.report import html_report
+
+        drawn = () if file or system else studies
+        curves = {each.name: validation.curve_of(each) for each in drawn}
+        report.write_text(html_report(studies, outcomes, curves), encoding="utf-8")
+        output.note(f"Wrote {report}.")
+    score = validation.Score.of(outcomes)
+    if as_json:
+        output.print_json(
+            {
+                "model": MODEL_VERSION,
+                **asdict(score),
+                "checks": [_as_json(each) for each in outcomes],
+            }
+        )
+    else:
+        for each in studies:
+            _print_study(
+                each, [outcome for outcome in outcomes if outcome.check.study == each.name]
+            )
+        output.heading(f"{score}.")
+        if held_out := [outcome for outcome in outcomes if outcome.check.role == "held_out"]:
+            print(
+                f"A fitted check tests nothing. Of those held out: {validation.Score.of(held_out)}."
+            )
+    if any(outcome.verdict == "fails" for outcome in outcomes):
+        raise typer.Exit(1)
+
+
+def _chosen(studies: Sequence["Study"], names: list[str] | None) -> list["Study"]:
+    known = [study.name for study in studies]
+    for name in names or ():
+        if name not in known:
+            raise InputError(
+                f"--study: {name!r} is not a study ({', '.join(known)}).{suggestion(name, known)}"
+            )
+    return [study for study in studies if not names or study.name in names]
+
+
+def _print_study(study: "Study", outcomes: Sequence["Outcome"]) -> None:
+    output.print_table(
+        ("check", "metric", "measured", "predicted", "error", "verdict", "role"),
+        [
+            (
+                each.check.id,
+                each.check.quantity,
+                each.expected_text,
+                each.predicted_text,
+                each.error_text,
+                each.verdict,
+                each.check.role.replace("_", " "),
+            )
+            for each in outcomes
+        ],
+        title=f"{study.name}: {study.source}" if study.source else study.name,
+    )
+    for each in outcomes:
+        if each.reason:
+            print(output.printable(f"  {each.check.id}: {each.reason}."))
+    print()
+
+
+def _as_json(outcome: "Outcome") -> dict[str, object]:
+    check = outcome.check
+    return {
+        "study": check.study,
+        "id": check.id,
+        "metric": check.metric,
+        "value": check.value,
+        "range": check.range,
+        "predicted": outcome.predicted,
+        "error_pct": outcome.error_pct,
+        "verdict": outcome.verdict,
+        "role": check.role or None,
+        "reason": outcome.reason or None,
+    }
