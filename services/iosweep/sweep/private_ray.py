@@ -102,5 +102,7 @@ class PrivateRay:
             "HOME": str(self.folder),
             "TMPDIR": str(self.folder),
             "PYTHONUSERBASE": site.getuserbase(),  # it would follow HOME
+            "REPORTER_UPDATE_INTERVAL_MS": "600000",  # statistics for a dashboard that is not there
+            "RAY_DASHBOARD_AGENT_CHECK_PARENT_INTERVAL_S": "5",
             "OPENBLAS_NUM_THREADS": "1",  # or each process starts a spinning thread per processor
         }
