@@ -11,7 +11,7 @@ export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH):$(HOME)/.cargo/bin
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
 .NOTPARALLEL:
-.PHONY: help install demo test lint format test-rust test-python test-install test-cluster docs constraints clean
+.PHONY: help install demo test lint format test-rust test-python test-install test-cluster docs baseline constraints clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -59,6 +59,10 @@ test-cluster: install ## Test the image and the chart on Kubernetes; see docs/ku
 docs: install ## Write the reference and the JSON Schema from the declarations
 	$(BIN)/python -m ci.reference
 	$(BIN)/python -m ci.chart_schema > helm/iosweep/values.schema.json
+
+baseline: install ## Accept the model's present results in ci/regression; give REASON="why"
+	@test -n "$$REASON" || { echo 'Say why: make baseline REASON="..."' >&2; exit 2; }
+	ci/regression/renew.sh "$$REASON"
 
 constraints: ## Pin what pyproject.toml adds; UPGRADE=1 also moves the other pins
 	@ci/venv.sh

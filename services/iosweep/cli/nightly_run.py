@@ -95,11 +95,16 @@ def export_baselines(sources: Sequence[str], path: Path, as_json: bool) -> None:
 
 def _baselines_in_file(options: Options) -> dict[str, Baseline]:
     path = options.baseline_file
-    if path and options.accepted_for is not None:
+    if path is None:
+        return {}
+    file = path.expanduser()
+    if options.accepted_for is not None:
         _require_writable(path)
-        if not path.expanduser().exists() or not path.expanduser().stat().st_size:
+        if not file.exists() or not file.stat().st_size:
             return {}
-    return read_file(path) if path else {}
+    elif not file.exists():
+        raise InputError(f"{path}: there is no such file. With --accept, this run makes it.")
+    return read_file(path)
 
 
 def _accept(

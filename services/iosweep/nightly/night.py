@@ -16,6 +16,7 @@ from iosweep.analysis.regression.tolerance import Tolerances
 from iosweep.errors import ServiceError
 from iosweep.formatting import counted
 from iosweep.nightly import speed
+from iosweep.nightly.published import Errors, published_errors
 from iosweep.spec import Spec
 from iosweep.store import Store, Sweep
 from iosweep.store.nights import Nights
@@ -25,6 +26,8 @@ from iosweep.sweep.patience import patiently
 from iosweep.sweep.plan import Plan
 from iosweep.sweep.workers import Workers
 from iosweep_model import MODEL_VERSION, SimulationError
+
+_RECENT = 10
 
 _logger = logging.getLogger(__name__)
 
@@ -49,7 +52,7 @@ class Night:
         self._started_at = _timestamp()
         self._judgements = {name: Judgement.unfinished(name) for name in self.names}
         self._runs: dict[str, _Run] = {}
-        self._error_pct: dict[str, float] = {}
+        self._errors = Errors()
         self._stopped: str | None = "The night has not come to its end."
         self._accepted: str | None = None
 
@@ -59,6 +62,7 @@ class Night:
             Nights(store).begin(self.uuid, self.report)
             for spec in self._specs:
                 self._check(store, spec, workers, on_progress)
+            self._errors = published_errors(patiently(partial(Nights(store).reports, _RECENT)))
         except (ServiceError, SimulationError) as error:
             self._stopped = str(error)
         else:
@@ -82,7 +86,7 @@ class Night:
                 reason=reason,
                 model_version=MODEL_VERSION,
             )
-            baseline = Baseline(name, origin, self._error_pct, run.relative_cpu, run.snapshot)
+            baseline = Baseline(name, origin, self._errors.pct, run.relative_cpu, run.snapshot)
             accepted.append((run.sweep, baseline))
         return accepted
 
@@ -109,7 +113,9 @@ class Night:
             changes=self._findings("changed"),
             problems=[self._stopped] if self._stopped else [],
             warnings=self._warnings(),
-            accuracy=accuracy.summary(self._accepted_error_pct(), self._error_pct),
+            accuracy=accuracy.summary(
+                self._accepted_error_pct(), self._errors.pct, self._errors.digest
+            ),
             specs=specs,
         )
 
@@ -130,7 +136,7 @@ class Night:
     def _findings(self, direction: Direction) -> list[Finding]:
         judgements = self._judgements.values()
         found = [finding for each in judgements for finding in each.findings.get(direction, ())]
-        moved = accuracy.finding(self._accepted_error_pct(), self._error_pct)
+        moved = accuracy.finding(self._accepted_error_pct(), self._errors.pct)
         return [*found, moved[1]] if moved and moved[0] == direction else found
 
     def _accepted_error_pct(self) -> dict[str, float]:

@@ -15,7 +15,7 @@ _NAMED = 3
 Errors = Mapping[str, float]
 
 
-def summary(before: Errors, after: Errors) -> Accuracy | None:
+def summary(before: Errors, after: Errors, digest: str) -> Accuracy | None:
     """Over the measurements that both have, if any, so that adding one changes nothing."""
     shared = [name for name in after if name in before]
     if not after:
@@ -24,6 +24,8 @@ def summary(before: Errors, after: Errors) -> Accuracy | None:
         measurements=len(shared or after),
         mean_error_pct=fmean(after[name] for name in shared or after),
         baseline_mean_error_pct=fmean(before[name] for name in shared) if shared else None,
+        error_pct=dict(after),
+        digest=digest,
     )
 
 

@@ -14,6 +14,7 @@ from iosweep_model import InputError
 _FORMAT = 1
 _LARGEST_FILE_MB = 200
 _ORIGIN = ("sweep", "accepted_at", "reason", "model_version")
+_RESULTS = ("fixed", "axes", "metrics", "points")
 _SHAPE = {
     "name": str,
     **dict.fromkeys(_ORIGIN, str),
@@ -42,7 +43,7 @@ class Baseline:
             **self.origin,
             "relative_cpu": self.relative_cpu,
             "error_pct": self.error_pct,
-            **vars(self.snapshot),
+            **{key: getattr(self.snapshot, key) for key in _RESULTS},
         }
 
     @classmethod
@@ -53,7 +54,7 @@ class Baseline:
             reason=document["reason"],
             model_version=document["model_version"],
         )
-        snapshot = Snapshot(*(document[key] for key in ("fixed", "axes", "metrics", "points")))
+        snapshot = Snapshot(*(document[key] for key in _RESULTS))
         cpu = document.get("relative_cpu")
         return cls(document["name"], origin, document["error_pct"], cpu, snapshot)
 

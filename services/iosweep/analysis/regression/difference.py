@@ -53,11 +53,13 @@ class Difference:
         self._tolerances = tolerances
         self._chances: list[float] = []
         self.matched: list[dict[str, Value]] = []
+        self.indices: list[int | None] = []  # in tonight's sweep, of each that is matched
         self.missing: list[Configuration] = []
         self.new: list[Configuration] = []
         self.extremes: dict[str, tuple[float, float]] = {}
 
         before, after = baseline.by_configuration(), tonight.by_configuration()
+        index_of = tonight.index_of()
         shifts: list[Shift] = []
         for key in after | before:
             old, new = before.get(key, {}), after.get(key, {})
@@ -66,6 +68,7 @@ class Difference:
             self.new += [key] * (len(new) - len(runs.after))
             if runs.after:
                 shifts += self._shifts(len(self.matched), runs)
+                self.indices.append(index_of.get(key))
                 params = dict(key)
                 self.matched.append({axis: params[axis] for axis in tonight.axes if axis != "seed"})
         threshold = noise.threshold(self._chances)

@@ -64,6 +64,7 @@ def changed_points(difference: Difference) -> dict[str, list[ChangedPoint]]:
         if len(by_metric[shift.metric]) < POINTS_KEPT:
             by_metric[shift.metric].append(
                 ChangedPoint(
+                    point=difference.indices[shift.at],
                     params=difference.matched[shift.at],
                     direction=shift.direction,
                     baseline=shift.before,

@@ -62,7 +62,7 @@ def judge(
     elif not sweep.done:
         problems.append(("incomplete", "Every point was skipped as impossible."))
 
-    difference = baseline and Difference(baseline.snapshot, tonight, tolerances)
+    difference = Difference(baseline.snapshot, tonight, tolerances) if baseline else None
     if baseline and difference:
         problems += _unmatched(baseline.snapshot, tonight, difference)
         report["baseline"] = baseline.origin

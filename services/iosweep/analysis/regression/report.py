@@ -73,11 +73,13 @@ class SpecReport(TypedDict):
 
 
 class Accuracy(TypedDict):
-    """The mean error against the published measurements."""
+    """The error against the published measurements: its mean, and at each of them."""
 
     measurements: int
     mean_error_pct: float
     baseline_mean_error_pct: float | None
+    error_pct: dict[str, float]
+    digest: str
 
 
 class Report(TypedDict):
@@ -101,6 +103,7 @@ class Report(TypedDict):
 class ChangedPoint(TypedDict):
     """One metric at one configuration; with several seeds, its mean."""
 
+    point: int | None
     params: dict[str, Value]
     direction: Direction
     baseline: Value | None

@@ -19,33 +19,45 @@ Metrics = dict[str, Value]
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Each of `points` has the values of `axes`, then those of `metrics`, None where absent."""
+    """Each of `points` has the values of `axes`, then those of `metrics`, None where absent.
+
+    `indices` are the points' places in their sweep. A baseline does not keep them.
+    """
 
     fixed: dict[str, Value]
     axes: Sequence[str]
     metrics: Sequence[str]
     points: Sequence[Sequence[Value | None]]
+    indices: Sequence[int] = ()
 
     def by_configuration(self) -> dict[Configuration, dict[Value | None, Metrics]]:
         """Keyed by all that the spec sets but the seed, whatever its order, and then by seed."""
         grouped: dict[Configuration, dict[Value | None, Metrics]] = {}
         for row in self.points:
-            params = self.fixed | _present(self.axes, row)
-            seed = params.pop("seed", None)
+            configuration, seed = self._key(row)
             metrics = _present(self.metrics, row[len(self.axes) :])
-            grouped.setdefault(frozenset(params.items()), {})[seed] = metrics
+            grouped.setdefault(configuration, {})[seed] = metrics
         return grouped
+
+    def index_of(self) -> dict[Configuration, int]:
+        """One point of each configuration."""
+        placed = zip(self.points, self.indices, strict=False)
+        return {self._key(row)[0]: index for row, index in placed}
+
+    def _key(self, row: Sequence[Value | None]) -> tuple[Configuration, Value | None]:
+        params = self.fixed | _present(self.axes, row)
+        seed = params.pop("seed", None)
+        return frozenset(params.items()), seed
 
 
 def snapshot_of(store: Store, sweep: Sweep) -> Snapshot:
     spec = Spec.from_json(sweep.spec)
     portable = _shortener(spec.files)
-    query = ResultQuery(store, sweep, columns=[*sweep.axes, *WATCHED])
+    query = ResultQuery(store, sweep, columns=[*sweep.axes, *WATCHED, "point"])
     rows = [row for chunk in query.chunks() for row in chunk]
     split = len(sweep.axes)
-    measured = [
-        at for at in range(split, len(query.columns)) if any(r[at] is not None for r in rows)
-    ]
+    columns = range(split, split + len(WATCHED))
+    measured = [at for at in columns if any(row[at] is not None for row in rows)]
     return Snapshot(
         fixed={name: portable(value) for name, value in spec.fixed.items()},
         axes=sweep.axes,
@@ -53,6 +65,7 @@ def snapshot_of(store: Store, sweep: Sweep) -> Snapshot:
         points=[
             [*map(portable, row[:split]), *(_rounded(row[at]) for at in measured)] for row in rows
         ],
+        indices=[row[-1] for row in rows],
     )
 
 
