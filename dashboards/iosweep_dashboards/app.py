@@ -60,7 +60,7 @@ def create_app(store: Store, mlflow: MlflowLinks = no_mlflow, hosts: Collection[
         content = [_masthead(address), html.Main(list(page.content))]
         digest = page.live and hashlib.sha256(to_json_plotly(content).encode()).hexdigest()
         drawn = {"asked": asked, "title": page.title, "live": page.live, "digest": digest}
-        drawn["sweep"] = address.get("sweep")
+        drawn["sweeps"] = {name: address.get(name) for name in ("sweep", "other")}
         return no_update if page.live and drawn == before else content, drawn
 
     for function, source in (

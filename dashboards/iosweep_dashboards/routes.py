@@ -3,14 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from iosweep_dashboards.pages import compare, explore, run, sweep, sweeps
+from iosweep_dashboards.pages import (
+    answers,
+    compare,
+    explore,
+    nightly,
+    run,
+    sweep,
+    sweeps,
+    validation,
+)
 from iosweep_dashboards.visit import Page, Visit
 from iosweep_model import InputError
 
 
 @dataclass(frozen=True)
 class Route:
-    """The masthead has a link to each that is `listed`, which keeps the sweep if it is `of_a_sweep`."""
+    """The masthead links to those `listed`, and passes the sweep on to those `of_a_sweep`."""
 
     title: str
     page: Callable[[Visit], Page]
@@ -24,6 +33,9 @@ ROUTES = {
     "/explore": Route("Explore", explore.page, of_a_sweep=True),
     "/compare": Route("Compare", compare.page, of_a_sweep=True),
     "/run": Route("Run", run.page, of_a_sweep=True),
+    "/validation": Route("Validation", validation.page),
+    "/answers": Route("Answers", answers.page),
+    "/nightly": Route("Nightly", nightly.page),
 }
 
 

@@ -1,9 +1,12 @@
 from dataclasses import dataclass
 
+import pandas
 import pytest
+from ci.fixtures import made_up
 from ci.fixtures.browser import DEADLINE_MS, chromium
 from playwright.sync_api import expect
 
+from iosweep.analysis.query import ResultQuery
 from iosweep.store import Store, open_store
 from iosweep.tracking.links import experiment_url, run_url
 from iosweep_dashboards.server import listen, serving
@@ -60,3 +63,44 @@ def tab(window):
     yield page
     page.close()
     assert faults == []
+
+
+def measure(params):
+    """SSD wins only below some sampling rate, and one corner has no response time."""
+    rpm, pct, gb = params["disk_rpm"], params["sampling_pct"], params["buffer_pool_gb"]
+    elapsed = (2 + pct if rpm == 0 else 30 * 15000 / rpm) + 8 / gb + params["seed"] / 10
+    metrics = {"elapsed_s": elapsed, "throughput_mb_s": 1000 / elapsed, "evidence": "fitted"}
+    metrics["bottleneck"] = "channel" if rpm == 0 else "disk"
+    return metrics if (rpm, pct, gb) == (10000, 99, 1) else metrics | {"io_response_ms": pct / gb}
+
+
+@pytest.fixture(scope="session")
+def make_grid():
+    """Stores 144 made-up points: three axes and three seeds, with prices."""
+
+    def make(store, name="grid", slower=1, **base):
+        axes = {"disk_rpm": ["10k", "15k", "ssd"], "sampling_pct": [5, 20, 50, 99]}
+        spec = {
+            "name": name,
+            "base": {"workload": "table_sampling", **base},
+            "sweep": axes | {"buffer_pool_gb": [1, 4, 16, 64]},
+            "seeds": 3,
+            "prices": {"buffer_pool_gb": 10, "disk_rpm": {"10k": 100, "15k": 150, "ssd": 900}},
+        }
+
+        def scaled(params):
+            metrics = measure(params)
+            return metrics | {"elapsed_s": metrics["elapsed_s"] * slower}
+
+        return made_up.finished(store, spec, scaled)
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def grid(site, make_grid):
+    """The rows of `grid-1`, as `iosweep results` has them."""
+    sweep = make_grid(site.store)
+    metrics = ["elapsed_s", "throughput_mb_s", "io_response_ms", "bottleneck", "cost"]
+    query = ResultQuery(site.store, sweep, columns=["point", *sweep.axes, *metrics])
+    return pandas.DataFrame(query.rows())

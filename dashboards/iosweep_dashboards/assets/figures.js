@@ -17,7 +17,7 @@
 
   function conditions({ name, words, log }, [low, high]) {
     if (words) {
-      const chosen = words.filter((_, at) => low <= at && at <= high);
+      const chosen = words.filter((_, at) => low <= at + 0.15 && at - 0.15 <= high);
       return chosen.length ? [`${name}=${chosen.join(",")}`] : [];
     }
     const plain = (value) => Number((log ? 10 ** value : value).toPrecision(5));

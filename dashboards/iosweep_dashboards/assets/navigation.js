@@ -67,10 +67,11 @@
       for (const menu of document.querySelectorAll("select[data-chosen]")) {
         menu.value = menu.dataset.chosen;
       }
-      // A link that is sent on must show this sweep, and not whichever is newest by then.
+      // A link that is sent on must show these sweeps, and not the newest by then.
       const url = new URL(location.href);
-      if (page.sweep && url.searchParams.get("sweep") !== page.sweep) {
-        url.searchParams.set("sweep", page.sweep);
+      for (const [name, label] of Object.entries(page.sweeps)) {
+        if (!label || url.searchParams.get(name) === label) continue;
+        url.searchParams.set(name, label);
         history.replaceState(null, "", url);
       }
       refocus();

@@ -7,6 +7,8 @@ from iosweep.analysis.selection import better
 from iosweep.formatting import display
 from iosweep_dashboards.visit import Content
 
+NO_CHANGE = html.Span(className="change")  # keeps a column in line
+
 
 def verdict(metric: str, before: float, after: float) -> str:
     """`better`, `worse`, or nothing where neither is."""
@@ -23,7 +25,7 @@ def signed_pct(pct: float) -> str:
 def change(metric: str, before: object, after: object) -> Content:
     """Empty unless both are numbers."""
     if not (isinstance(before, int | float) and isinstance(after, int | float)):
-        return html.Span(className="change")
+        return NO_CHANGE
     pct, word = change_pct(before, after), verdict(metric, before, after)
     text = "same" if before == after else "from 0" if pct is None else signed_pct(pct)
     return html.Span(f"{text} {word}".rstrip(), className=f"change {word}".rstrip())

@@ -24,12 +24,12 @@ from iosweep_dashboards.figures.maps import cell_map, colour_bar
 from iosweep_dashboards.figures.scales import level_labels, value_label
 from iosweep_dashboards.visit import Content
 
-_MOST_PAIRS = 5000
+_MOST_PAIRS = 4000
 _MOST_DRAWN = 1500
 _MOST_LEVELS = 10
 _MOST_AXES = 12
 _LARGEST = 8
-_WORSE_TO_BETTER = [[0, "#d55e00"], [0.5, "#f7f7f7"], [1, "#0072b2"]]
+_WORSE_TO_BETTER = [[0, "#ea8a3c"], [0.5, "#f7f7f7"], [1, "#4b9fd8"]]
 
 Pair = tuple[Row, Row]
 
@@ -75,8 +75,9 @@ def _summary(scope: Scope, found: Pairs, ratios: Sequence[Row]) -> list[Content]
     notes = []
     if found.share < 1:
         notes.append(
-            f"Thinned: an even sample of {counted(count, 'pair')}, {number(100 * found.share, 2)} % "
-            f"of all, with each side's {scope.best} point added. `iosweep compare` takes them all."
+            f"Thinned: an even sample of {counted(count, 'pair')}, "
+            f"{number(100 * found.share, 2)} % of all, with each side's {scope.best} point added. "
+            "The command iosweep compare takes them all."
         )
     if found.unpaired:
         notes.append(
@@ -88,7 +89,7 @@ def _summary(scope: Scope, found: Pairs, ratios: Sequence[Row]) -> list[Content]
         )
     if any(each.name not in scope.sweep.axes for each in scope.where):
         notes.append("Conditions on metrics choose among the first side's points.")
-    return [w.tiles(tiles), w.note(" ".join(notes).replace("`", "")) if notes else None]
+    return [w.tiles(tiles), w.note(" ".join(notes)) if notes else None]
 
 
 def _map(scope: Scope, sides: Sides, ratios: Sequence[Row]) -> tuple[Chart, list[Content]]:

@@ -11,7 +11,7 @@ from iosweep.store import Sweep
 from iosweep_dashboards import widgets as w
 from iosweep_dashboards.address import href, whole_number
 from iosweep_dashboards.charts import Table, downloadable
-from iosweep_dashboards.compare.changes import with_change
+from iosweep_dashboards.compare.changes import NO_CHANGE, with_change
 from iosweep_dashboards.explore.scope import Scope
 from iosweep_dashboards.figures import style
 from iosweep_dashboards.visit import Content, Visit
@@ -32,10 +32,7 @@ def content(scope: Scope) -> list[Content]:
     differing = [name for name in PARAMETERS if len({row[name] for row in rows}) > 1]
     ordered = dict.fromkeys([*scope.headlines, "cost", "bottleneck", "evidence", *METRICS])
     metrics = [name for name in ordered if any(row.get(name) is not None for row in rows)]
-    lines: list[Sequence[Content]] = [
-        [html.B(style.titled(name)), *(html.B(display(name, row[name])) for row in rows)]
-        for name in differing
-    ]
+    lines: list[Sequence[Content]] = [_of_parameter(name, rows) for name in differing]
     for name in metrics:
         base, *others = (row.get(name) for row in rows)
         changed = (with_change(name, base, other) for other in others)
@@ -56,6 +53,11 @@ def content(scope: Scope) -> list[Content]:
             actions=[w.link("Choose more", table, "button"), download],
         ),
     ]
+
+
+def _of_parameter(name: str, rows: Sequence[Row]) -> list[Content]:
+    base, *others = (html.B(display(name, row[name])) for row in rows)
+    return [html.B(style.titled(name)), base, *(html.Span([each, NO_CHANGE]) for each in others)]
 
 
 def _run(visit: Visit, reference: str) -> tuple[Sweep, Row]:

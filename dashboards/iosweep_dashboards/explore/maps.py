@@ -17,6 +17,8 @@ from iosweep_dashboards.visit import Content
 
 _MOST_LEVELS = 40
 _UNKNOWN_LAYER = "#999999"
+# It darkens steadily, yet stays light enough for dark labels.
+_WORST_TO_BEST = [[0, "#fbfce3"], [0.3, "#c7e9b4"], [0.65, "#68c3c0"], [1, "#3f94d4"]]
 
 
 def two_axes(scope: Scope, most: int, but: str = "") -> tuple[Levels, Levels, list[Content]]:
@@ -24,7 +26,10 @@ def two_axes(scope: Scope, most: int, but: str = "") -> tuple[Levels, Levels, li
     options = [name for name in scope.axes if name != but]
     x, x_menu = scope.axis_menu("Across", "x", options, scope.by_detail([but])[0])
     options.remove(x)
-    y, y_menu = scope.axis_menu("Up", "y", options, scope.by_detail([but, x])[0])
+    # A mean over drives and SSDs describes neither.
+    has_drives = "disk_rpm" in options and not scope.is_fixed("disk_rpm")
+    usual = "disk_rpm" if has_drives else scope.by_detail([but, x])[0]
+    y, y_menu = scope.axis_menu("Up", "y", options, usual)
     return scope.levels(x, most), scope.levels(y, most), [x_menu, y_menu]
 
 
@@ -46,7 +51,7 @@ def heat_view(scope: Scope) -> View:
         for at, value in values.items()
     }
     colouring = {
-        "colorscale": "Viridis",
+        "colorscale": _WORST_TO_BEST,
         "reversescale": badness(metric) > 0,
         "colorbar": colour_bar(style.titled(metric), list(values.values()), log=log),
     }
@@ -59,7 +64,7 @@ def heat_view(scope: Scope) -> View:
         folding.table([x, y], found),
         lead=[folding.other_axes([x, y])],
         notes=[
-            f"The brightest cells are the {scope.best}. A star marks the {scope.best} point's cell.",
+            f"The darkest cells are the {scope.best}. A star marks the {scope.best} point's cell.",
             folding.gaps(found, "A cell with an asterisk, or with fewer points on hovering,"),
             merging(x, y),
             folding.best_point([x, y], found),

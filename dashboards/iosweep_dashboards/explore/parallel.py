@@ -17,6 +17,7 @@ from iosweep_dashboards.figures.scales import Scale, level_labels
 _MOST_LINES = 2000
 _MOST_AXES = 10
 _MOST_TICKS = 12
+_FAN = 0.3  # of the distance between two values
 
 Dimension = tuple[dict[str, Any], dict[str, Any]]  # Plotly's, and what `figures.js` needs of it
 
@@ -49,7 +50,7 @@ def view(scope: Scope) -> View:
     names = ["point", *axes, *metrics]
     drawn = Chart(
         "parallel",
-        f"Every configuration, coloured by {metric}",
+        f"Configurations, coloured by {metric}",
         style.figure([trace], height=520, margin={"l": 64, "r": 72, "t": 90, "b": 20}),
         Table(names, [[row[name] for name in names] for row in rows]),
         lead=[scope.other_axes(axes, "A line for each")],
@@ -69,9 +70,11 @@ def _of_axis(scope: Scope, name: str, rows: Sequence[Row]) -> Dimension:
     drawn: dict[str, Any] = {"label": style.titled(name)}
     column: dict[str, Any] = {"name": name}
     if scale.categorical or not levels.merged:
-        values: list[float] = [levels.index(row[name]) for row in rows]
+        # Fanned out by rank, or a grid's lines would hide each other.
+        fan = (_FAN * (rank / len(rows) - 0.5) for rank in range(len(rows)))
+        values = [levels.index(row[name]) + by for row, by in zip(rows, fan, strict=True)]
         drawn |= {"tickvals": list(range(len(labels))), "ticktext": labels}
-        drawn["range"], pad = [-0.3, len(labels) - 0.7], 0.25
+        drawn["range"], pad = [-0.3, len(labels) - 0.7], 0.05
         words = (
             [value for value in dict.fromkeys(axis.values) if levels.index(value) == at]
             for at in range(len(labels))
@@ -83,7 +86,9 @@ def _of_axis(scope: Scope, name: str, rows: Sequence[Row]) -> Dimension:
         column["log"], pad = scale.log, 0.01 * (drawn["range"][1] - drawn["range"][0])
     if any(each.name == name for each in scope.where):
         drawn["constraintrange"] = [min(values) - pad, max(values) + pad]
-    return drawn | {"values": list(map(style.short, values))}, column
+    return drawn | {
+        "values": [round(value, 3) if "words" in column else style.short(value) for value in values]
+    }, column
 
 
 def _of_metric(scope: Scope, name: str, rows: Sequence[Row]) -> Dimension:

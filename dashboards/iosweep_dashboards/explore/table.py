@@ -80,7 +80,7 @@ def _grid(scope: Scope, names: Sequence[str], sort: Sequence[Order], rows: Seque
             **{name: display(name, row[name]) for name in names},
         }
 
-    link = {"cellRenderer": "Link", "pinned": "left", "width": 92}
+    link = {"cellRenderer": "Link", "pinned": "left", "width": 84}
     columns = [
         _column("point", sort) | link,
         {"field": "choose", "headerName": "compare", "sortable": False, **link},
@@ -113,8 +113,8 @@ def _grid(scope: Scope, names: Sequence[str], sort: Sequence[Order], rows: Seque
 
 def _column(name: str, sort: Sequence[Order]) -> dict[str, Any]:
     declared = PARAMETERS.get(name) or METRICS.get(name)
-    column: dict[str, Any] = {"field": name, "headerName": style.titled(name)}
-    column["width"] = max(104, 44 + 8 * len(name))
+    column: dict[str, Any] = {"field": name, "headerName": f"{name}\n{style.unit(name)}".strip()}
+    column["width"] = max(96, 38 + 7 * len(name))
     if declared:
         column["headerTooltip"] = declared.help
         column["type"] = [] if declared.type is str else "rightAligned"

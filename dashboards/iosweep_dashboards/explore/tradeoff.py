@@ -33,6 +33,8 @@ def view(scope: Scope) -> View:
     rows = [row for row in sample.rows if row[x] is not None and row[y] is not None]
     front = evenly(sample.best, _MOST_ON_FRONT)
 
+    hover = f"<b>{y} %{{y:,.4~r}}<br>{x} %{{x:,.4~r}}</b><br>%{{text}}<extra></extra>"
+
     def trace(name: str, points: Sequence[Row]) -> style.Trace:
         return {
             "type": "scatter",
@@ -43,7 +45,7 @@ def view(scope: Scope) -> View:
             "text": [style.text(scope.describe(row, "\n")).replace("\n", "<br>") for row in points],
             "customdata": [row["point"] for row in points],
             "meta": {"opens": scope.run_href()},
-            "hovertemplate": f"<b>{y} %{{y:,.4~r}}<br>{x} %{{x:,.4~r}}</b><br>%{{text}}<extra></extra>",
+            "hovertemplate": hover,
         }
 
     levels = None if colour == NONE else scope.levels(colour, _MOST_COLOURS)

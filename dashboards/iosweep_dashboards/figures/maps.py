@@ -43,7 +43,7 @@ def cell_map(
         "hoverongaps": False,
         "xgap": 2 if has_room else 1,
         "ygap": 2 if has_room else 1,
-        **(labels | {"textfont": {"size": 12.5}} if has_room else {}),
+        **(labels | {"textfont": {"size": 12.5, "color": style.INK}} if has_room else {}),
         **colouring,
     }
     return style.figure(
@@ -57,7 +57,7 @@ def cell_map(
 def colour_bar(title: str, values: Sequence[float] = (), *, log: bool = False) -> dict[str, Any]:
     """With `log`, for colours that follow the logarithms of the values, to base ten."""
     bar = {
-        "title": {"text": style.text(title), "side": "right"},
+        "title": {"text": style.text(title), "side": "right", "font": {"size": 12.5}},
         "thickness": 12,
         "outlinewidth": 0,
     }

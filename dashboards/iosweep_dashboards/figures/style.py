@@ -23,7 +23,7 @@ LAYER_COLOURS = {
 INK, MUTED, GRID = "#1a2433", "#566275", "#e8ecf2"
 STAR = {"symbol": "star", "size": 17, "color": "#f0e442", "line": {"color": INK, "width": 1.2}}
 
-_FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', Arial, sans-serif"
+_FONT = "-apple-system, 'Segoe UI', Roboto, 'Liberation Sans', Arial, sans-serif"
 _LOG_FROM_RATIO = 50
 
 
@@ -44,7 +44,8 @@ def figure(traces: Sequence[Trace], *, height: int = 440, **layout: Any) -> Figu
 
 def legend(title: str = "") -> dict[str, Any]:
     place = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
-    return {**place, "title": {"text": f"{text(title)} " if title else ""}}
+    font = {"size": 12.5, "color": MUTED}
+    return {**place, "title": {"text": f"{text(title)} " if title else "", "font": font}}
 
 
 def axis(title: str, *, log: bool = False, **more: Any) -> dict[str, Any]:

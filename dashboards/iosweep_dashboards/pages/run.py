@@ -16,11 +16,11 @@ from iosweep_dashboards.explore.view import amount
 from iosweep_dashboards.figures import style
 from iosweep_dashboards.run import what_if
 from iosweep_dashboards.run.layers import layers_chart
-from iosweep_dashboards.run.simulation import NotSimulatedError, simulate
+from iosweep_dashboards.run.simulation import NotSimulatedError, Simulation, simulate
 from iosweep_dashboards.run.trust import trust_card
 from iosweep_dashboards.sweep_facts import spec_of
 from iosweep_dashboards.visit import Content, Page, Visit
-from iosweep_model import METRICS, MODEL_VERSION, PARAMETERS, WORKLOADS, InputError, Result, Value
+from iosweep_model import METRICS, MODEL_VERSION, PARAMETERS, WORKLOADS, InputError, Value
 
 Values = Mapping[str, Value]
 
@@ -66,7 +66,7 @@ def page(visit: Visit) -> Page:
             w.command(_command(sweep, params, changes)),
             actions=[reset if changes else None],
         ),
-        w.columns(layers, trust_card(metrics, changed or results.get(_STORED))),
+        w.columns(layers, trust_card(metrics, results.get(_STORED), changed)),
         w.card(
             "Metrics", _grouped(metrics, before), actions=[downloadable(visit, "run", exported)]
         ),
@@ -83,11 +83,11 @@ def _first(selection: Selection) -> int:
 
 def _simulated(
     visit: Visit, sweep: Sweep, params: Values, changes: Values
-) -> tuple[dict[str, Result], str | None]:
+) -> tuple[dict[str, Simulation], str | None]:
     """As many as could be, and why not more. Time by layer and notes are not in the store."""
     results = {}
     try:
-        results[_STORED] = simulate(visit.store, sweep, params)
+        results[_STORED] = simulate(visit.store, sweep, params, explain=True)
         if changes:
             results[_CHANGED] = simulate(visit.store, sweep, {**params, **changes})
     except NotSimulatedError as error:

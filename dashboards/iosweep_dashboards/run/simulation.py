@@ -5,7 +5,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from iosweep.store import Store, Sweep
 from iosweep_dashboards.run import simulator_process
 from iosweep_dashboards.sweep_facts import spec_of
 from iosweep_model import PARAMETERS, PRESETS, File, Result, Value
+
+CPU_S = 5
+MEMORY_GB = 1
 
 _AT_ONCE = threading.BoundedSemaphore(2)
 _WAIT_S = 5
@@ -26,7 +30,17 @@ class NotSimulatedError(Exception):
     """Says why, for the page."""
 
 
-def simulate(store: Store, sweep: Sweep, params: Mapping[str, Value]) -> Result:
+@dataclass(frozen=True)
+class Simulation(Result):
+    """If it was to be explained, `nearest` describes the nearest published check, of `study`."""
+
+    nearest: Sequence[str] = ()
+    study: str | None = None
+
+
+def simulate(
+    store: Store, sweep: Sweep, params: Mapping[str, Value], *, explain: bool = False
+) -> Simulation:
     """A user's system comes from the sweep's own copy. No path on this machine is ever opened."""
     if any(name in params or spec_of(sweep).values_of(name) for name in _LARGE_FILES):
         raise NotSimulatedError("A trace is not replayed by the dashboard.")
@@ -35,14 +49,16 @@ def simulate(store: Store, sweep: Sweep, params: Mapping[str, Value]) -> Result:
         system = next((f.content for f in store.inputs(sweep) if f.name == params["system"]), None)
         if system is None:
             raise NotSimulatedError("The sweep has no copy of its system's file.")
-    outcome = _outcome(json.dumps(params), system)
+    outcome = _outcome(tuple(params.items()), system, explain)
     if isinstance(outcome, str):
         raise NotSimulatedError(outcome)
     return outcome
 
 
 @lru_cache(maxsize=256)
-def _outcome(params: str, system: bytes | None) -> Result | str:
+def _outcome(
+    params: tuple[tuple[str, Value], ...], system: bytes | None, explain: bool
+) -> Simulation | str:
     """A refusal that would be the same next time is returned, and so remembered."""
     if not _AT_ONCE.acquire(timeout=_WAIT_S):
         raise NotSimulatedError("The server is busy with other simulations. Reload in a moment.")
@@ -50,9 +66,11 @@ def _outcome(params: str, system: bytes | None) -> Result | str:
         with tempfile.TemporaryDirectory(prefix="iosweep-what-if-") as folder:
             copy = Path(folder, "system.yaml")
             copy.write_bytes(system or b"")
-            command = [sys.executable, "-P", "-m", simulator_process.__name__, str(copy)]
+            command = [sys.executable, "-P", "-m", simulator_process.__name__]
+            job = {"params": dict(params), "system": str(copy), "explain": explain}
+            asked = json.dumps(job | {"cpu_s": CPU_S, "memory_gb": MEMORY_GB})
             ended = subprocess.run(
-                command, input=params, text=True, capture_output=True, timeout=_ELAPSED_S
+                command, input=asked, text=True, capture_output=True, timeout=_ELAPSED_S
             )
     except subprocess.TimeoutExpired:
         raise NotSimulatedError("The server is too busy to simulate. Reload in a moment.") from None
@@ -60,11 +78,12 @@ def _outcome(params: str, system: bytes | None) -> Result | str:
         _AT_ONCE.release()
     if ended.returncode < 0:
         return (
-            f"This point needs more than the {simulator_process.CPU_S} s of processor time or the "
-            f"{simulator_process.MEMORY_GB} GB of memory that the dashboard allows. Run the command instead."
+            f"This point needs more than the {CPU_S} s of processor time or the "
+            f"{MEMORY_GB} GB of memory that the dashboard allows. "
+            "Run the command instead."
         )
     if ended.returncode:
         cause = ended.stderr.strip().rpartition("\n")[2]
         raise NotSimulatedError(f"The simulator failed: {cause}")
     reply = json.loads(ended.stdout)
-    return reply if isinstance(reply, str) else Result(**reply)
+    return reply if isinstance(reply, str) else Simulation(**reply)

@@ -1,33 +1,42 @@
-"""Reads a point's parameters as JSON, and writes its result, or else why it has none."""
+"""Reads a job as JSON, and writes the point's result, or else why it has none."""
 
 import json
 import resource
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from iosweep_model import InputError, Resolver, SimulationError
+from iosweep_model import InputError, Resolver, SimulationError, Value
 
-CPU_S = 5
-MEMORY_GB = 1
+
+def outcome(params: dict[str, Value], system: str, explain: bool) -> dict[str, Any]:
+    point = Resolver(files={str(params["system"]): Path(system)}).point(params)
+    result = point.simulate()
+    if not explain:
+        return vars(result)
+    from iosweep.analysis.validation import nearest_check
+    from iosweep.analysis.validation.trust import trust_sentences
+
+    nearest = nearest_check(point)
+    _, *sentences = trust_sentences(str(result.metrics["evidence"]), nearest)
+    return {**vars(result), "nearest": sentences, "study": nearest.outcome.check.study}
 
 
 def main() -> None:
+    job = json.load(sys.stdin)
     limits = {
-        resource.RLIMIT_CPU: CPU_S,
-        resource.RLIMIT_DATA: MEMORY_GB << 30,
+        resource.RLIMIT_CPU: job.pop("cpu_s"),
+        resource.RLIMIT_DATA: job.pop("memory_gb") << 30,
         resource.RLIMIT_CORE: 0,
     }
     for kind, most in limits.items():
         with suppress(ValueError):  # it is lower already, or this system has no such limit
             resource.setrlimit(kind, (most, most))
-    params = json.load(sys.stdin)
     try:
-        result = Resolver(files={params["system"]: Path(sys.argv[1])}).point(params).simulate()
+        print(json.dumps(outcome(**job)))
     except (InputError, SimulationError) as error:
-        json.dump(str(error), sys.stdout)
-    else:
-        json.dump(vars(result), sys.stdout)
+        print(json.dumps(str(error)))
 
 
 if __name__ == "__main__":

@@ -6,22 +6,23 @@ from dash import html
 
 from iosweep.formatting import number
 from iosweep_dashboards import widgets as w
+from iosweep_dashboards.address import href
+from iosweep_dashboards.run.simulation import Simulation
 from iosweep_dashboards.visit import Content
-from iosweep_model import Result, Value
+from iosweep_model import Value
 
 EVIDENCE: dict[Value | None, tuple[w.Tone, str]] = {
-    "validated": ("good", "Near a published measurement that tests the model."),
-    "fitted": ("busy", "Near a published measurement, but one that the model was calibrated on."),
-    "extrapolated": (
-        "warn",
-        "No published measurement is near. Trust directions and ratios more than absolute "
-        "values, and measure before you buy.",
-    ),
+    "validated": ("good", "Near a measurement that the model meets, and was not fitted to."),
+    "fitted": ("busy", "Near a measurement that calibrated the model, and so does not test it."),
+    "extrapolated": ("warn", "No measurement is near. Trust comparisons more than amounts."),
 }
 
 
-def trust_card(metrics: Mapping[str, Value], result: Result | None) -> Content:
-    """`result` is the same point simulated again, if it could be."""
+def trust_card(
+    metrics: Mapping[str, Value], stored: Simulation | None, changed: Simulation | None
+) -> Content:
+    """`stored` is the run simulated again, and `changed` the what-if, where there are such."""
+    result = changed or stored
     lines: list[Content] = []
     if (evidence := metrics.get("evidence")) in EVIDENCE:
         tone, meaning = EVIDENCE[evidence]
@@ -32,6 +33,9 @@ def trust_card(metrics: Mapping[str, Value], result: Result | None) -> Content:
     if metrics.get("saturated"):
         lines.append(w.notice("Arrivals exceed capacity, so there are no response times."))
     lines += [w.notice(note, "plain") for note in (result.notes if result else ())]
-    return w.card(
-        "How far to trust it", *lines, actions=[w.link("Validation", "/validation", "button")]
+    if stored:
+        lines.append(w.note("For the stored run: " if changed else None, " ".join(stored.nearest)))
+    study = w.link(
+        "Validation", href("/validation", study=stored.study if stored else None), "button"
     )
+    return w.card("How far to trust it", *lines, actions=[study])

@@ -8,8 +8,10 @@ from sqlalchemy import and_, true, tuple_
 
 from iosweep.analysis.selection import Row, Selection
 from iosweep.analysis.thinning import with_leaders
+from iosweep.spec import Axis, Spec
 
-_SHAPE = ("sweep", "together", "exclude", "sampler")
+_IRREGULAR = ("together", "exclude", "sampler")
+_SHAPE = ("sweep", *_IRREGULAR)
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def pairs(a: Selection, b: Selection, keys: Sequence[str], metric: str, size: in
         return [(r, others[key(r)]) for r in left if r[metric] is not None and key(r) in others]
 
     ours = with_leaders(a, keys, metric, size)
-    theirs = with_leaders(b, keys, metric, size)
+    theirs = with_leaders(b, keys, metric, size if b.sweep.done <= size else 1)
     partners = _partners(a, ours.with_best, b, keys, names) if theirs.thinned else theirs.rows
     of_best = _partners(b, theirs.best, a, keys, names) if ours.thinned else ours.rows
     drawn = matched(ours.rows, partners)
@@ -53,8 +55,8 @@ def _partners(
     names: Sequence[str],
 ) -> list[Row]:
     points = [row["point"] for row in rows]
-    if source.sweep.id != target.sweep.id and _shape(source) == _shape(target):
-        return target.rows(names, target.among(points))
+    if (offset := _offset(source, target, keys)) is not None:
+        return target.rows(names, target.among(point + offset for point in points))
     if len(rows) == 1 or not keys:
         equal = (target.column(name) == row[name] for row in rows for name in keys)
         return target.rows(names, and_(true(), *equal), limit=1)
@@ -64,6 +66,29 @@ def _partners(
     return target.rows(names, known.is_(true()))
 
 
-def _shape(selection: Selection) -> object:
-    """Equal for sweeps whose points have the same indices."""
-    return selection.sweep.axes, [selection.sweep.spec.get(key) for key in _SHAPE]
+def _offset(source: Selection, target: Selection, keys: Sequence[str]) -> int | None:
+    """How far each point's index is from its partner's, if always the same. That saves a scan."""
+    ours, theirs = source.sweep, target.sweep
+    if ours.axes != theirs.axes or any(ours.spec.get(k) != theirs.spec.get(k) for k in _SHAPE):
+        return None
+    if set(ours.axes) <= set(keys):
+        return 0
+    if any(ours.spec.get(key) for key in _IRREGULAR):
+        return None
+    offset, stride = 0, 1
+    for axis in reversed(Spec.from_json(ours.spec).axes):
+        if axis.name not in keys:
+            start, end = _position(source, axis), _position(target, axis)
+            if start is None or end is None:
+                return None
+            offset += (end - start) * stride
+        stride *= len(axis.values)
+    return offset
+
+
+def _position(side: Selection, axis: Axis) -> int | None:
+    """Of the one value at which a condition holds the axis."""
+    for each in side.where:
+        if (each.name, each.comparison, len(each.values)) == (axis.name, "=", 1):
+            return min(axis.positions([v for v in each.values if v is not None]), default=None)
+    return None
