@@ -227,7 +227,7 @@ def _scan(spec: Spec, name: str) -> tuple[Scale, list[float]]:
         axis = Axis(name, (max(parameter.low, parameter.above_low), parameter.high))
     values: list[float] = []
     if axis:
-        listed: Sequence[Any] = axis.values if axis.range else sorted(axis.values)
+        listed: Sequence[Any] = axis.values if axis.bounds else sorted(axis.values)
         if isinstance(parameter, DriveSpeed):
             listed = [value for value in listed if value != SSD]
         every = math.ceil(len(listed) / _MOST_OF_THE_SPECS_VALUES) or 1
@@ -239,7 +239,7 @@ def _scan(spec: Spec, name: str) -> tuple[Scale, list[float]]:
             f"or add its two ends to the command, as {name}=LOW,HIGH."
         )
     low, high = values[0], values[-1]
-    log = axis.log if axis.range else axis.log or 0 < low * _LOG_FROM_RATIO <= high
+    log = axis.log if axis.bounds else axis.log or 0 < low * _LOG_FROM_RATIO <= high
     only = tuple(value for value in parameter.only if low <= value <= high)
     scale = Scale(low, high, log, parameter.integer, only)
     even = (scale.at(step / _SCAN) for step in range(_SCAN + 1))

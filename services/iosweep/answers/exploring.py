@@ -11,7 +11,7 @@ from iosweep.answers.ledger import Ledger
 from iosweep.answers.space import Factor, Positions
 
 # The time of each proposal grows with the number before it.
-_MOST_PROPOSALS = 600
+_MOST_PROPOSALS = 300
 _MOST_CHOICES = 100
 
 

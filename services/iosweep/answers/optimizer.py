@@ -10,7 +10,6 @@ _SMALLEST_ROUND = 16
 _EXPLORING = 0.25
 _CONFIRMING_A_FRONT = 0.4
 _SPARE_CONFIRMATIONS = 2
-_PATIENCE = 15  # rounds
 
 
 def default_budget(space: Space) -> int:
@@ -27,7 +26,6 @@ class Optimizer:
 
     def __init__(self, ledger: Ledger, seed: int) -> None:
         self._ledger, self._seed = ledger, seed
-        self._is_single = len(ledger.aims.goals) == 1
         self._seeds = len(ledger.space.seeds)
         self._round = max(_SMALLEST_ROUND, ledger.budget // self._seeds // _ROUNDS)
         self.is_exhaustive = ledger.space.count <= self._room(FRESH_SEEDS * _SPARE_CONFIRMATIONS)
@@ -54,21 +52,12 @@ class Optimizer:
     def _refine(self) -> None:
         from iosweep.answers.refining import Refiner
 
-        ledger = self._ledger
-        refiner, idle = Refiner(ledger, self._seed), 0
-        while idle < _PATIENCE:
-            if self._is_single:
+        refiner = Refiner(self._ledger, self._seed)
+        while True:
+            if len(self._ledger.aims.goals) == 1:
                 self._confirm()  # or a winner by luck would keep the true one from being tried
-            before = self._standing()
             if not (self._size() and refiner.run_round(self._size())):
                 return
-            idle = idle + 1 if self._standing() == before else 0
-
-    def _standing(self) -> object:
-        """The front, or while there is none, how near the search has come to the targets."""
-        ledger = self._ledger
-        nearest = (each.shortfall for each in ledger.tried.values())
-        return [each.positions for each in ledger.front] or min(nearest, default=1)
 
     def _confirm(self) -> None:
         """The whole front; or, with too little left for that, members from all along it."""

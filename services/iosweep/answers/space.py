@@ -158,7 +158,7 @@ def _in_order(factor: Factor) -> Factor:
     axis, *others = factor.axes
     if axis.continuous:
         return Factor((replace(axis, values=_divided(axis)),))
-    if others or axis.range or not factor.ordered:
+    if others or axis.bounds or not factor.ordered:
         return factor
     is_drive = axis.name == "disk_rpm"
     values = sorted(axis.values, key=lambda value: (is_drive and not value, value))
