@@ -22,7 +22,7 @@ install: .venv/.simulator ## Install iosweep in .venv, from this folder
 demo: install ## Sweep the five main axes on Ray, and show what was found
 	RAY_ADDRESS=$${RAY_ADDRESS:-local} $(BIN)/iosweep run quickstart --no-cache
 	@echo
-	@echo "To explore the results in a browser, run: $(BIN)/iosweep ui"
+	@echo "To open the dashboard, run $(BIN)/iosweep ui and go to http://127.0.0.1:8050"
 
 test: lint test-rust test-python ## Run the linters and the tests
 
