@@ -3,6 +3,7 @@
 import json
 import logging
 import shutil
+import signal
 from datetime import UTC, datetime
 from pathlib import Path
 from xml.etree import ElementTree
@@ -192,6 +193,22 @@ def test_an_overlapping_run_steps_aside(spec, untracked, faults, store_url, monk
     faults.release()
     assert first.result(100) == 0
     assert labels() == ["ours-1"]
+
+
+@pytest.mark.parametrize(("ending", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
+def test_a_night_that_is_stopped_is_incomplete_and_holds_up_no_other(
+    night, spec, start, faults, untracked, mlflow_uri, ending, status
+):
+    faults.hold_after(1)
+    command = start("regress", spec.path, "--accept", **faults.environment)
+    command.wait_until(faults.held)
+    command.process.send_signal(ending)
+    command.ends_with(status)
+    faults.release()
+    assert night(1, "--keep", 1)["verdict"] == "no baseline"
+    assert labels() == ["ours-2"]
+    with open_store() as store:
+        assert Nights(store).reports(2)[1]["verdict"] == "incomplete"
 
 
 def test_a_lease_covers_all_of_a_nights_specs_and_runs_out(store):

@@ -222,6 +222,7 @@ def test_a_baseline_file_has_a_line_for_each_point_and_reads_back(tmp_path, enco
         ('"baselines"', '"x"', "no list `baselines`"),
         ('"axes"', '"x"', "`axes` is missing"),
         (", 1.5]", "]", "point 1 must have 4 values"),
+        ("[10000,", '["10k",', "point 1: disk_rpm must be a number"),
         (", 1.5]", ", NaN]", "point 1 must have"),
         ('  "baselines"', '<<<<<<< ours\n=======\n"baselines"', "b.json:3: .* merge conflict"),
     ],

@@ -129,7 +129,7 @@ def _write(report: Report, options: Options) -> None:
         output.print_json(report)
     else:
         print(markdown(report), end="")
-    if report["verdict"] != "passed" and options.accepted_for is None:
+    if report["verdict"] in ("regressed", "no baseline") and options.accepted_for is None:
         output.note("If these results are right, the same command with --accept records them.")
 
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 from iosweep.analysis.regression.report import Origin
 from iosweep.analysis.regression.snapshot import Snapshot
 from iosweep.spec.text import read_text
-from iosweep_model import InputError
+from iosweep_model import PARAMETERS, InputError
 
 _FORMAT = 1
 _LARGEST_FILE_MB = 200
@@ -115,6 +115,9 @@ def _fault(entry: Any) -> str | None:
     for number, row in enumerate(entry["points"], 1):
         if not (isinstance(row, list) and len(row) == len(names) and all(map(_is_value, row))):
             return f"point {number} must have {len(names)} values, for its axes and metrics"
+        for name, value in (*entry["fixed"].items(), *zip(entry["axes"], row, strict=False)):
+            if isinstance(value, str) and name in PARAMETERS and PARAMETERS[name].type is not str:
+                return f"point {number}: {name} must be a number, not {value[:40]!r}"
     return None
 
 
