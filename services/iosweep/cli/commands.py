@@ -17,6 +17,8 @@ COMMANDS = {
     "params": "params",
     "curve": "curve",
     "validate": "validate",
+    "import": "import_reports",
+    "calibrate": "calibrate",
     "run": "run",
     "submit": "submit",
     "list": "listing",

@@ -1,0 +1,91 @@
+"""A table with a column for each parameter and each measured metric, as `results` writes one."""
+
+import difflib
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from iosweep.importers.numerals import LARGEST
+from iosweep.importers.observation import Observation
+from iosweep.importers.reading import Reading
+from iosweep.importers.table import Row, Table
+from iosweep_model import METRICS, PARAMETERS, InputError, ParameterError, Value
+
+_MEASURABLE = [
+    name
+    for name, metric in METRICS.items()
+    if metric.type is not str and name not in ("saturated", "precision_reached_pct")
+]
+_LABELS = ("id", "name", "label")
+_ROLES = ("fitted", "held_out")
+_MISSPELLED = 0.8
+
+
+def recognizes(columns: Collection[str]) -> bool:
+    return any(_bare(column) in _MEASURABLE for column in columns)
+
+
+def read(table: Table, reading: Reading) -> Iterator[Observation]:
+    names = {column: _known_name(column, table, reading) for column in table.columns}
+    for number, typed in enumerate(table.rows, 1):
+        row = replace(typed, cells={names[column]: cell for column, cell in typed.cells.items()})
+        facts = {name: _measured(row, name) for name in row.cells if name in _MEASURABLE}
+        role = row.cells.get("role", "").lower().replace(" ", "_")
+        if role not in ("", *_ROLES):
+            raise InputError(f"{row.place}: role: {role[:40]!r} is not {' or '.join(_ROLES)}.")
+        yield Observation(
+            study="table",
+            label=row.joined(*_LABELS) or f"row {number}",
+            place=row.place,
+            params={name: _parameter(row, name) for name in row.cells if name in PARAMETERS},
+            facts=facts,
+            checked=tuple(facts),
+            role=role,
+        )
+
+
+def _bare(column: str) -> str:
+    """Without a unit in brackets."""
+    return column.replace("[", "(").partition("(")[0].rstrip("_")
+
+
+def _known_name(column: str, table: Table, reading: Reading) -> str:
+    name = _bare(column)
+    if declared := PARAMETERS.get(name) or METRICS.get(name):
+        unit = column.removeprefix(name).strip("_()[]")
+        if unit not in ("", declared.unit.lower()):
+            own = declared.unit or "no unit"
+            raise InputError(f"{table.place}: {name} is in {own}, not {unit[:20]}.")
+        return name
+    if name not in (*_LABELS, "role"):
+        known = [*PARAMETERS, *_MEASURABLE]
+        if meant := difflib.get_close_matches(name[:60], known, n=1, cutoff=_MISSPELLED):
+            raise InputError(
+                f"{table.place}: {name[:60]} is not a parameter or a metric. Did you mean "
+                f"{meant[0]}? If not, remove the column."
+            )
+        reading.note(f"The column {column[:60]} is not a parameter or a metric, and is not used.")
+    return column
+
+
+def _parameter(row: Row, name: str) -> Value:
+    try:
+        return PARAMETERS[name].parse(row.plain(name))
+    except ParameterError as error:
+        raise InputError(f"{row.place}: {error}") from None
+
+
+def _measured(row: Row, name: str) -> float:
+    text, is_ratio = row.plain(name), name.endswith("_ratio")
+    digits = text.removesuffix(METRICS[name].unit or ("%" if is_ratio else ""))
+    try:
+        amount = float(digits) / (100 if is_ratio and digits != text else 1)
+    except ValueError:
+        amount = math.nan
+    if not (-LARGEST if name == "pool_hit_ratio" else 0) <= amount <= LARGEST:
+        raise InputError(f"{row.place}: {name}: {text[:40]!r} is not a number of 0 or more.")
+    if is_ratio and amount > 1:
+        raise InputError(
+            f"{row.place}: {name}: {text} is above 1. For a percentage, write {text}%."
+        )
+    return amount

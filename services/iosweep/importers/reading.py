@@ -1,0 +1,55 @@
+"""What the user asked of an import, and its account of all that it did not use."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+
+from iosweep_model import InputError, Value
+
+
+@dataclass
+class Omission:
+    """The rows that were left out for one reason."""
+
+    reason: str
+    first: str
+    count: int = 0
+
+    def __str__(self) -> str:
+        more = f" and {self.count - 1:,} more" if self.count > 1 else ""
+        return f"{self.first}{more}: {self.reason}."
+
+
+@dataclass
+class Reading:
+    """`settings` describe what the reports do not, and replace what they do."""
+
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    interval_s: float | None = None
+    only: Sequence[str] = ()
+    formats: dict[str, str] = field(default_factory=dict)  # by file
+    omissions: dict[str, Omission] = field(default_factory=dict)  # by reason
+    notes: dict[str, None] = field(default_factory=dict)  # a set that keeps its order
+
+    def leave_out(self, place: str, reason: str) -> None:
+        self.omissions.setdefault(reason, Omission(reason, place)).count += 1
+
+    def note(self, sentence: str) -> None:
+        self.notes[sentence] = None
+
+    def wants(self, name: str, place: str) -> bool:
+        """Whether `--only` admits this pool, device, volume or data set."""
+        patterns = (pattern.casefold() for pattern in self.only)
+        if not self.only or any(fnmatchcase(name.casefold(), pattern) for pattern in patterns):
+            return True
+        self.leave_out(place, "not chosen by --only")
+        return False
+
+    def interval_for(self, place: str) -> float:
+        """In seconds, for counters that come without their period."""
+        if self.interval_s is None:
+            raise InputError(
+                f"{place}: does not say how long its counters ran, so no rate follows from them. "
+                "Give the interval, as --interval 3600 (seconds) or --interval 15min."
+            )
+        return self.interval_s

@@ -1,0 +1,145 @@
+"""Rows under a header, from a CSV file or a sheet, however it was saved."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from iosweep.importers import numerals
+from iosweep.importers.reading import Reading
+from iosweep.importers.source import Source
+from iosweep_model import InputError
+
+MOST_TITLE_LINES = 50
+
+Cells = tuple[str, list[str]]  # a place, and the row there
+IsHeader = Callable[[Collection[str]], bool]
+
+_SEPARATORS = ",;\t|"
+_RULE = re.compile(r"[-=_+: ]*")
+
+
+@dataclass(frozen=True)
+class Row:
+    """`cells` lacks those that are empty or say N/A."""
+
+    place: str
+    cells: Mapping[str, str]
+    decimal_mark: str | None
+
+    def plain(self, column: str) -> str:
+        """The cell, with a number in it as Python writes it. A unit may follow the number."""
+        cell = self.cells[column]
+        digits = cell.rstrip("% ABGIKMPRSTabcgikmnprstu")
+        number = numerals.typed(digits, self.decimal_mark, f"{self.place}: {column}")
+        return cell if number is None else number + cell[len(digits) :].strip()
+
+    def amount(self, column: str) -> float:
+        text = self.plain(column) if column in self.cells else None
+        return numerals.required(text, f"{self.place}: {column}")
+
+    def count(self, column: str) -> float:
+        """A whole number, in which a comma or a point before three digits can only group them."""
+        digits = numerals.whole(self.cells.get(column, ""))
+        if digits.isdigit():
+            return numerals.required(digits, f"{self.place}: {column}")
+        return self.amount(column)
+
+    def joined(self, *columns: str) -> str:
+        """The text of those of these cells that the row has."""
+        return " ".join(self.cells[column] for column in columns if column in self.cells)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns are named in lower case, with underscores."""
+
+    place: str
+    columns: Sequence[str]
+    rows: Sequence[Row]
+
+    def require(self, *columns: str) -> None:
+        if missing := [column.upper() for column in columns if column not in self.columns]:
+            raise InputError(f"{self.place}: the header lacks {', '.join(missing)}.")
+
+
+def column_name(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "_", heading.strip().lower()).strip("_#")
+
+
+def csv_table(source: Source, is_header: IsHeader, reading: Reading) -> Table | None:
+    """The separator is the one that makes a header of an early line."""
+    filled = ((at, line) for at, line in enumerate(source.lines) if line.strip())
+    for at, line in islice(filled, MOST_TITLE_LINES):
+        for separator in sorted(_SEPARATORS, key=line.count, reverse=True):
+            if is_header([column_name(cell.strip(' "')) for cell in line.split(separator)]):
+                # Semicolons come from countries where 1.234 may be more than a thousand.
+                usual_mark = None if separator == ";" else "."
+                rows = _csv_rows(source, at, separator)
+                return table_of(rows, is_header, usual_mark, reading)
+    return None
+
+
+def table_of(
+    rows: Iterator[Cells], is_header: IsHeader, usual_mark: str | None, reading: Reading
+) -> Table | None:
+    """None where no early row is a header."""
+    filled = ((place, cells) for place, cells in rows if not _RULE.fullmatch("".join(cells)))
+    early = ((at, list(map(column_name, row))) for at, row in islice(filled, MOST_TITLE_LINES))
+    header_place, columns = next((each for each in early if is_header(each[1])), ("", []))
+    if not columns:
+        return None
+    for name, count in Counter(filter(None, columns)).items():
+        if count > 1:
+            raise InputError(f"{header_place}: the column {name[:60]} appears twice.")
+    body = list(_body(filled, columns, reading))
+    every_cell = [cell.rstrip("% ") for _, cells in body for cell in cells.values()]
+    mark = numerals.decimal_mark(every_cell)
+    if mark is None and not any("," in cell and cell[:1].isdigit() for cell in every_cell):
+        mark = usual_mark
+    named = [column for column in columns if column]
+    return Table(header_place, named, [Row(place, cells, mark) for place, cells in body])
+
+
+def _body(
+    rows: Iterator[Cells], columns: Sequence[str], reading: Reading
+) -> Iterator[tuple[str, dict[str, str]]]:
+    width = max(at for at, column in enumerate(columns, 1) if column)
+    first = next(at for at, column in enumerate(columns) if column)
+    for place, cells in rows:
+        used = [cell for cell in cells if cell]
+        if column_name("".join(cells[first : first + 1])) == columns[first]:
+            if [column_name(cell) for cell in cells[:width]] != columns[:width]:
+                raise InputError(f"{place}: a different header starts here. Keep one in a file.")
+        elif used[0].startswith("#") or (len(used) == 1 and " " in used[0] and width > 1):
+            reading.leave_out(place, "a line of text, not a row of the table")
+        elif len(cells) < width or any(cells[width:]):
+            raise InputError(
+                f"{place}: has {len(cells)} cells where the header has {width}. If numbers hold "
+                "commas, quote them or separate the cells with semicolons."
+            )
+        else:
+            pairs = zip(columns, cells, strict=False)
+            yield place, {name: cell for name, cell in pairs if name and not _is_empty(name, cell)}
+
+
+def _is_empty(column: str, cell: str) -> bool:
+    """`none` is one of the choices of these two parameters."""
+    is_choice = cell.lower() == "none" and column in ("replication", "zhyperlink")
+    return numerals.is_absent(cell) and not is_choice
+
+
+def _csv_rows(source: Source, start: int, separator: str) -> Iterator[Cells]:
+    lines = (line + "\n" for line in source.lines[start:])
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    first = start + 1
+    try:
+        for cells in reader:
+            if any(cell.count("\n") and separator in cell for cell in cells):
+                raise csv.Error("a quote is not closed on its line")
+            yield f"{source.name}:{first}", [cell.strip() for cell in cells]
+            first = start + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{source.name}:{first}: is not valid CSV: {error}.") from None
