@@ -15,6 +15,7 @@ ray:
     resources:
       requests: {cpu: 100m}
 nightly:
+  schedule: 0 0 29 2 * # only when a test asks
   resources:
     requests: {cpu: 100m}
 submitters:

@@ -65,7 +65,7 @@ mlflow:
 
 # The dashboard, which reads the results through a read-only database role.
 dashboard:
-  enabled: false
+  enabled: true
   resources:
     requests: {cpu: 50m, memory: 256Mi}
     limits: {memory: 1Gi}
@@ -105,7 +105,7 @@ ray:
 
 # `iosweep regress` on a schedule, on a private Ray inside its pod.
 nightly:
-  enabled: false
+  enabled: true
   # In cron's syntax.
   # @schema minLength: 1
   schedule: 0 2 * * *

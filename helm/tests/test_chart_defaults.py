@@ -3,12 +3,10 @@ import json
 import pytest
 from ci.fixtures.chart import render
 
-ALL = {"dashboard": {"enabled": True}, "nightly": {"enabled": True}}
-
 
 @pytest.fixture(scope="module")
 def chart():
-    return render(ALL)
+    return render()
 
 
 def containers(chart):
@@ -18,7 +16,7 @@ def containers(chart):
 
 
 def test_rendering_twice_gives_the_same_and_no_secret(chart):
-    assert render(ALL) == chart
+    assert render() == chart
     assert not chart.of("Secret")
 
 

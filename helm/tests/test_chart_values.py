@@ -137,6 +137,6 @@ def test_an_ingress_with_a_login_is_rendered_and_its_host_is_allowed():
 
 def test_nightly_specs_come_from_values_as_they_were_typed():
     files = {"mine.yaml": 'name: "{{ x }} $HOME"\nsweep: {disk_rpm: [10k]}\n'}
-    rendered = render({"nightly": {"enabled": True, "files": files}})
+    rendered = render({"nightly": {"files": files}})
     assert rendered.one("ConfigMap", "nightly")["data"] == files
     assert rendered.pods["nightly"]["containers"][0]["args"] == ["mine.yaml"]

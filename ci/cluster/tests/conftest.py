@@ -1,4 +1,7 @@
+import itertools
+import math
 import os
+import time
 from functools import cached_property
 
 import pytest
@@ -7,6 +10,9 @@ from ci.cluster.installation import IMAGE, Installation, ended
 from ci.cluster.kubectl import Kubectl
 from ci.fixtures.sweeps import Command
 
+import iosweep
+
+LONG_CPU_S = 30
 FIVE_AXES = {
     "disk_rpm": ["15k", "ssd"],
     "skip_distance": [2, 32],
@@ -42,7 +48,11 @@ def short(tmp_path_factory):
 @pytest.fixture(scope="session")
 def long(tmp_path_factory):
     """Lasts long enough for something to happen in the middle of it."""
-    return FiveAxes(tmp_path_factory.mktemp("long"), seeds=60)
+    began = time.process_time()
+    for values in itertools.product(*FIVE_AXES.values()):
+        iosweep.evaluate(**dict(zip(FIVE_AXES, values, strict=True)))
+    seeds = math.ceil(LONG_CPU_S / (time.process_time() - began))
+    return FiveAxes(tmp_path_factory.mktemp("long"), seeds)
 
 
 @pytest.fixture(scope="session")

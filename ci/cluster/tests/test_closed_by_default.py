@@ -58,7 +58,13 @@ def test_a_ray_job_without_the_token_is_refused(running):
 def test_an_unrelated_pod_reaches_nothing(running):
     kubectl, (head,) = running.kubectl, running.pods("ray-head")
     kubectl.run_pod("unrelated", IMAGE, 1000, command=["sleep", "infinity"])
-    ports = [("postgres", 5432), ("mlflow", 5000), ("ray-head", 6379), ("ray-head", 8265)]
+    ports = [
+        ("postgres", 5432),
+        ("mlflow", 5000),
+        ("dashboard", 8050),
+        ("ray-head", 6379),
+        ("ray-head", 8265),
+    ]
     for component, port in [*ports, ("ray-worker", 52365)]:
         target = address(running, component), str(port)
         assert kubectl.python(head, CONNECTS, *target) == "True"
@@ -68,7 +74,7 @@ def test_an_unrelated_pod_reaches_nothing(running):
 
 
 def test_no_pod_asked_for_an_address_outside_the_cluster(our_cluster, running):
-    for component in ("ray-head", "ray-worker", "ray-submitter", "mlflow"):
+    for component in ("ray-head", "ray-worker", "ray-submitter", "mlflow", "dashboard"):
         for pod in running.pods(component):
             counters = running.kubectl("exec", pod, "--", "grep", "^Ip:", "/proc/net/snmp")
             names, values = map(str.split, counters.splitlines())

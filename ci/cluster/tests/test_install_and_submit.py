@@ -4,7 +4,7 @@ from ci.cluster.kubectl import eventually
 
 
 def test_helm_test_passes(release):
-    assert "ok: MLflow" in release.helm("test", "--logs")
+    assert "ok: the dashboard" in release.helm("test", "--logs")
 
 
 def test_a_submitter_gets_what_a_local_sweep_gives(release, short):

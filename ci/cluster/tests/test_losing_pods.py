@@ -1,6 +1,5 @@
 import pytest
 from ci.cluster.installation import ended
-from ci.cluster.kubectl import eventually
 
 KILL_DRIVER = """
 import os, pathlib
@@ -17,14 +16,12 @@ def test_nothing_is_lost_with(release, long, lost):
     expected, kubectl = long.expected, release.kubectl
     command = release.start_and_see_running(long.spec, lost, "--wait")
 
+    pod = release.pods("ray-head" if lost == "driver" else lost)[0]
+    assert release.points_done(lost) < long.points / 2, "the sweep is nearly over"
     if lost == "driver":
-        kubectl.python(*release.pods("ray-head"), KILL_DRIVER)
+        kubectl.python(pod, KILL_DRIVER)
     else:
-        pod = release.pods(lost)[0]
         kubectl("delete", "pod", pod, "--grace-period=1")
-    eventually(lambda: release.pods("postgres"))
-    kubectl("wait", "pod", *release.pods("postgres"), "--for=condition=Ready", "--timeout=5m")
-    assert release.points_done(lost) < long.points, "the sweep was over too soon"
 
     release.assert_holds(ended(command).json, expected)
     assert ("starts again" in command.errors) == (lost in ("ray-head", "driver"))

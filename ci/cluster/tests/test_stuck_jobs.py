@@ -66,7 +66,7 @@ def test_an_operator_that_is_not_installed(our_cluster, release, short):
             release.install()
     finally:
         kubectl("create", "--filename=-", given=json.dumps(definition))
-        kubectl("wait", "crd", name, "--for=condition=Established")
+        eventually(lambda: name in kubectl("api-resources", "--output=name"))
         kubectl("delete", "--namespace=kuberay", "pods", "--all")
         kubectl("rollout", "status", "--namespace=kuberay", "deployment/kuberay-operator")
     assert "KubeRay operator is not installed" in said

@@ -26,7 +26,7 @@ spec:
           check "the store" iosweep list
           check MLflow get "$IOSWEEP_MLFLOW_URL/api/2.0/mlflow/experiments/search?max_results=1"
           {{- if .Values.dashboard.enabled }}
-          check "the dashboard" get http://{{ include "iosweep.name" . }}-dashboard:8050/
+          check "the dashboard" get http://{{ include "iosweep.name" . }}-dashboard:8050/sweeps.csv
           {{- end }}
       env: {{- include "iosweep.driverEnv" . | nindent 8 }}
       resources:
