@@ -36,11 +36,11 @@ def view(scope: Scope) -> View:
     dimensions = [_of_axis(scope, name, rows) for name in axes]
     dimensions += [_of_metric(scope, name, rows) for name in metrics]
     filters = [(each.name, spelled(each)) for each in scope.where]
-    colours = {"colorscale": "Viridis", "reversescale": badness(metric) > 0}
+    merit = [-badness(metric) * value for value in dimensions[-1][0]["values"]]  # highest on top
     trace = {
         "type": "parcoords",
         "dimensions": [drawn | {"multiselect": False} for drawn, _ in dimensions],
-        "line": {"color": dimensions[-1][0]["values"], **colours},
+        "line": {"color": merit, "colorscale": "Viridis"},
         "labelangle": -20,
         "labelfont": {"size": 12},
         "tickfont": {"size": 11.5},
@@ -55,7 +55,7 @@ def view(scope: Scope) -> View:
         Table(names, [[row[name] for name in names] for row in rows]),
         lead=[scope.other_axes(axes, "A line for each")],
         notes=[
-            f"The brightest lines are the {scope.best}. Drag along an axis to filter every view.",
+            f"The brightest lines are the {scope.best}. Drag along an axis to filter.",
             thinning(sample, f"The {scope.best} point is added"),
         ],
     )
@@ -74,7 +74,7 @@ def _of_axis(scope: Scope, name: str, rows: Sequence[Row]) -> Dimension:
         fan = (_FAN * (rank / len(rows) - 0.5) for rank in range(len(rows)))
         values = [levels.index(row[name]) + by for row, by in zip(rows, fan, strict=True)]
         drawn |= {"tickvals": list(range(len(labels))), "ticktext": labels}
-        drawn["range"], pad = [-0.3, len(labels) - 0.7], 0.05
+        drawn["range"] = [-0.3, len(labels) - 0.7]
         words = (
             [value for value in dict.fromkeys(axis.values) if levels.index(value) == at]
             for at in range(len(labels))
@@ -83,9 +83,7 @@ def _of_axis(scope: Scope, name: str, rows: Sequence[Row]) -> Dimension:
     else:
         drawn |= _numeric(levels.items[0].low, levels.items[-1].high, scale.log)
         values = [math.log10(row[name]) if scale.log else row[name] for row in rows]
-        column["log"], pad = scale.log, 0.01 * (drawn["range"][1] - drawn["range"][0])
-    if any(each.name == name for each in scope.where):
-        drawn["constraintrange"] = [min(values) - pad, max(values) + pad]
+        column["log"] = scale.log
     return drawn | {
         "values": [round(value, 3) if "words" in column else style.short(value) for value in values]
     }, column
@@ -104,8 +102,10 @@ def _numeric(low: float, high: float, log: bool) -> dict[str, Any]:
     start, stop = (math.log10(low), math.log10(high)) if log else (low, high)
     ticks = sorted({start + (stop - start) * step / 5 for step in range(6)})
     margin = (stop - start) * 0.02 or 1
+    if not log:  # a brush snaps to ticks that are listed
+        return {"range": [start - margin, stop + margin], "tickformat": ",.4~r"}
     return {
         "range": [start - margin, stop + margin],
         "tickvals": ticks,
-        "ticktext": [number(float(10**tick if log else tick), 3) for tick in ticks],
+        "ticktext": [number(float(10**tick), 3) for tick in ticks],
     }

@@ -24,7 +24,7 @@ INK, MUTED, GRID = "#1a2433", "#566275", "#e8ecf2"
 STAR = {"symbol": "star", "size": 17, "color": "#f0e442", "line": {"color": INK, "width": 1.2}}
 
 _FONT = "-apple-system, 'Segoe UI', Roboto, 'Liberation Sans', Arial, sans-serif"
-_LOG_FROM_RATIO = 50
+_LOG_FROM_RATIO = 25
 
 
 def figure(traces: Sequence[Trace], *, height: int = 440, **layout: Any) -> Figure:

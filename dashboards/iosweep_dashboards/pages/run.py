@@ -111,7 +111,7 @@ def _headlines(params: Values, metrics: Values, before: Values | None) -> Conten
         remark = None
         if before is not None:
             was = f"was {display(name, before.get(name))}"
-            remark = html.Span([was, change(name, before.get(name), metrics.get(name))])
+            remark = html.Span([was, " ", change(name, before.get(name), metrics.get(name))])
         tiles.append((name, amount(name, metrics.get(name)), remark))
     return w.tiles(tiles)
 

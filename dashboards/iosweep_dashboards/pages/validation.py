@@ -71,7 +71,7 @@ def _scores(outcomes: Sequence[Outcome]) -> Content:
     score = Score.of(outcomes)
     if score.median_error_pct is not None:
         worst = f"worst {score.worst_error_pct:.1f} %, over {counted(score.values, 'value')}"
-        tiles.append(("Median error", f"{score.median_error_pct:.1f} %", worst))
+        tiles.append(("Median error, fitted included", f"{score.median_error_pct:.1f} %", worst))
     return w.tiles(tiles)
 
 
@@ -135,12 +135,15 @@ def _traces(scale: Scale, series: Series, index: int) -> list[style.Trace]:
     return traces
 
 
+def _remark(outcome: Outcome) -> str:
+    words = outcome.check.published
+    return outcome.reason or (words and f"published as: {words}")
+
+
 def _checks(visit: Visit, outcomes: Sequence[Outcome]) -> Content:
     lines: list[list[Content]] = [
         [
-            html.Div(
-                [each.check.id, html.Small(each.reason or each.check.published)], className="named"
-            ),
+            html.Div([each.check.id, html.Small(_remark(each))], className="named"),
             style.titled(each.check.quantity),
             *(each.expected_text, each.predicted_text, each.error_text),
             w.badge(each.verdict, _TONES.get(each.verdict, "plain")),
