@@ -25,7 +25,7 @@ RECORD = [("time", "<u4"), ("id", "<u8"), ("size", "<u4"), ("next_use", "<i8")]
 
 
 def write_trace(path: Path, requests: int, pages: int) -> None:
-    """In oracleGeneral, which libCacheSim reads fastest. Popularity is Zipf's, with exponent 0.9."""
+    """In oracleGeneral, which libCacheSim reads fastest. Popularity is Zipf's, at 0.9."""
     import numpy as np
 
     draw = np.random.default_rng(1)

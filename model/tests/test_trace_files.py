@@ -184,6 +184,8 @@ def test_dates_count_in_seconds(replay):
         ("l23\n4\n", "all before line 2 was taken as a title: 'l23'"),
         ("time,page\n1,1\n2,1\n", "taken as seconds"),
         ("time_s,page\n1,1\n3,1\n2,1\n", "time goes back"),
+        ("page\n1\n#2\n", "were not replayed (1 in all, from line 3 on)"),
+        ("volume,page\nLog,1\nLOG,1\n", "differ only in case or spacing"),
         ("offset,kb\n0,8\n", "these columns were not used: kb"),
     ],
 )
@@ -199,6 +201,7 @@ WRONG = [
     ("1,2\n3,4\n", {}, "t:1: the format of '1,2' cannot be told"),
     ("1\n2\nthree\n", {}, "t:3: column 1: 'three' is not a whole number"),
     ("1\r\n\r\n-2\r\n", {}, "t:3: column 1: '-2' is not a whole number"),
+    ("1\n#N/A\n", {}, "t:2: column 1: '#N/A' is not"),
     ("-1\n2\n", {}, "t:1: "),
     ("1\n2 3\n", {}, "t:2: "),
     (f"1\n{2**64}\n", {}, "t:2: column 1"),

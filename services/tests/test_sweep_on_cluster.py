@@ -1,5 +1,6 @@
 """Whatever dies around a sweep on a real Ray cluster, it ends as an undisturbed one does."""
 
+import gzip
 import json
 import os
 import shutil
@@ -194,6 +195,20 @@ def test_the_disk_fills_under_sqlite(
     resumed = start("resume", "trial", "--workers=2", "--json", prefix=prefix).ends_with(0)
     shutil.copytree(disk, iosweep_home, dirs_exist_ok=True)
     assert_whole(resumed)
+
+
+@pytest.mark.usefixtures("untracked")
+def test_a_trace_reaches_the_workers(tmp_path, faults):
+    trace = tmp_path / "pages.gz"
+    trace.write_bytes(gzip.compress(b"1\n2\n3\n" * 10))
+    base = {"workload": "trace", "trace_file": str(trace)}
+    spec = load_spec({"name": "trial", "base": base, "sweep": {"buffer_pool_gb": ["8KB", "12KB"]}})
+    with Workers() as workers, open_store() as store:
+        queued = create_sweep(store, spec)
+        trace.unlink()
+        drive(store, queued, workers)
+    assert [row["pool_misses"] for row in export()] == [30, 3]
+    assert os.getpid() not in {pid for _, pid in faults.begun()}
 
 
 @pytest.mark.usefixtures("untracked")

@@ -47,3 +47,14 @@ def test_a_users_system_file_travels_with_the_sweep(release, tmp_path):
 
     eventually(lambda: release.points_done(sweep["name"]) == 2)
     assert all(row["elapsed_s"] for row in release.iosweep("results", sweep["uuid"]))
+
+
+def test_a_trace_travels_with_the_sweep(release, tmp_path):
+    trace = tmp_path / "pages.txt"
+    trace.write_text("1\n2\n3\n" * 10)
+    axes = ("workload=trace", f"trace_file={trace}", "buffer_pool_gb=8KB,12KB")
+    sweep = release.iosweep("submit", *axes, "--workers=1")
+    trace.unlink()
+
+    eventually(lambda: release.points_done(sweep["name"]) == 2)
+    assert [row["pool_misses"] for row in release.iosweep("results", sweep["uuid"])] == [30, 3]

@@ -84,7 +84,7 @@ fn head(file: &File) -> Result<Vec<Line>, Error> {
     let (mut lines, mut head) = (Lines::open(file)?, Vec::<Line>::new());
     while head.len() < HEAD_LINES && lines.bytes_read < HEAD_BYTES {
         let Some(text) = lines.next()? else { break };
-        let comment = fields::trimmed(text).strip_prefix(b"#");
+        let comment = fields::comment(text);
         let (is_comment, text) = (comment.is_some(), comment.unwrap_or(text).to_vec());
         // Excel's own way to name the separator.
         if !fields::is_blank(&text) && !text.starts_with(b"sep=") {

@@ -71,6 +71,13 @@ pub(super) fn is_blank(line: &[u8]) -> bool {
     trimmed(line).iter().all(|byte| *byte <= b' ' || b",;|\"".contains(byte))
 }
 
+/// What follows a leading `#`. A spreadsheet's errors start with one too, and are no comments.
+pub(super) fn comment(line: &[u8]) -> Option<&[u8]> {
+    let text = trimmed(line).strip_prefix(b"#")?;
+    let errors = ["N/A", "VALUE!", "REF!", "DIV/0!", "NUM!", "NAME?", "NULL!"];
+    (!errors.iter().any(|error| text.starts_with(error.as_bytes()))).then_some(text)
+}
+
 pub(super) fn digits(text: &[u8]) -> Option<u64> {
     let more = |sum: u64, &byte: &u8| {
         let digit = byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?;
@@ -118,7 +125,7 @@ fn date_and_time(text: &[u8]) -> Option<Stamp> {
             let minutes = i128::from(digits(&[h1, h2])? * 60 + digits(&[m1, m2])?);
             (seconds, if sign == b'+' { minutes } else { -minutes })
         }
-        [ref seconds @ .., b'Z' | b'z'] | [ref seconds @ ..] => (seconds, 0),
+        [ref seconds @ .., b'Z' | b'z'] | ref seconds => (seconds, 0),
     };
     // Years that start in March have the leap day at their end.
     let months = part(0, 4)? * 12 + part(5, 2)? - 3;

@@ -1,6 +1,6 @@
 //! A trace's requests, one after another, in constant memory.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader, ErrorKind, Read};
 
 use super::columns::Row;
@@ -46,6 +46,9 @@ pub(crate) struct Reader {
     input: Input,
     name: Vec<u8>,
     devices: HashMap<Vec<u8>, usize>,
+    /// Their names, without case and spaces.
+    folded: HashSet<String>,
+    alike: Sightings,
     origin: Option<Stamp>,
     latest: f64,
     skipped: Sightings,
@@ -69,6 +72,8 @@ impl Reader {
             input,
             name: Vec::new(),
             devices: HashMap::new(),
+            folded: HashSet::new(),
+            alike: Sightings::default(),
             origin: None,
             latest: 0.0,
             skipped: Sightings::default(),
@@ -133,7 +138,8 @@ impl Reader {
     /// All that was assumed, or passed over.
     pub fn notes(&self) -> Vec<String> {
         let skipped = self.skipped.note("lines that read or write no data were not replayed");
-        let notes = self.trace.syntax.notes.iter().cloned().chain(skipped);
+        let alike = self.alike.note("devices that differ only in case or spacing were kept apart");
+        let notes = self.trace.syntax.notes.iter().cloned().chain(skipped).chain(alike);
         notes.map(|note| self.trace.error(note).to_string()).collect()
     }
 
@@ -149,10 +155,10 @@ impl Reader {
             Input::Text(lines) => {
                 let Some(line) = lines.next()? else { return Ok(None) };
                 match fields::trimmed(line) {
-                    [b'#', ..] => Ok(Row::Nothing),
                     // The LIRS traces mark their phases so.
                     b"*" => Ok(Row::Skipped),
                     text if fields::is_blank(text) || line == syntax.header => Ok(Row::Nothing),
+                    text if fields::comment(text).is_some() => Ok(Row::Skipped),
                     _ => syntax.row(line, &mut self.name),
                 }
             }
@@ -185,6 +191,10 @@ impl Reader {
                 "a trace may have {MOST_DEVICES} devices, with names of {MOST_DEVICE_NAME_BYTES} \
                  bytes. Is the right column taken for the device?"
             )));
+        }
+        let name = String::from_utf8_lossy(&self.name).to_lowercase().replace(".\0", "\0");
+        if !self.folded.insert(name.split_whitespace().collect()) {
+            self.alike.add(self.line());
         }
         self.devices.insert(self.name.clone(), device);
         Ok(device)

@@ -32,6 +32,8 @@ use device::Device;
 const MOST_IN_SYSTEM: usize = 4096;
 /// A saturated replay ends later than its last arrival by more than this share of its length.
 const SATURATED_LAG: f64 = 0.05;
+/// In the pool and the controller's cache together: up to 15 GB of memory.
+const MOST_PAGES_HELD: f64 = 2e8;
 const STEPS_PER_LOOK: u64 = 100_000;
 
 struct Replay {
@@ -43,7 +45,8 @@ struct Replay {
     /// When the latest request was due, and how many it found in the system.
     latest: Cell<(Time, usize)>,
     first_touches: RefCell<FirstTouches>,
-    after_warmup: Cell<Totals>,
+    /// The counts and the first touches of the warm-up.
+    warmup: Cell<(Totals, u64)>,
     failure: Cell<Option<Error>>,
 }
 
@@ -76,11 +79,17 @@ pub(crate) fn replay(
         if is_interrupted() {
             return Err(Error::Interrupted);
         }
+        if replay.pages_held() > MOST_PAGES_HELD {
+            return Err(survey.trace.error(format!(
+                "the pool and the controller's cache would hold more than {MOST_PAGES_HELD:e} of \
+                 its pages. Lower buffer_pool_gb or cache_gb, or use a part of it."
+            )));
+        }
     }
     if let Some(failure) = replay.failure.take() {
         return Err(failure);
     }
-    let totals = running.0.totals().since(&replay.after_warmup.get());
+    let totals = running.0.totals().since(&replay.warmup.get().0);
     let is_saturated = pace != Pace::Closed && replay.has_fallen_behind();
     let mut report =
         Report::of(&Measured { machine: running, totals, precision_pct: 0.0, is_saturated });
@@ -106,7 +115,7 @@ impl Replay {
             in_system: Cell::new(0),
             latest: Cell::default(),
             first_touches: RefCell::default(),
-            after_warmup: Cell::new(Totals::ZERO),
+            warmup: Cell::new((Totals::ZERO, 0)),
             failure: Cell::new(None),
         });
         if pace == Pace::Closed {
@@ -151,8 +160,7 @@ impl Replay {
         let mut first_touches = self.first_touches.borrow_mut();
         let index = self.issued.replace(self.issued.get() + 1);
         if index == params.trace_warmup {
-            self.after_warmup.set(self.machine.totals());
-            first_touches.count = 0;
+            self.warmup.set((self.machine.totals(), first_touches.count));
         }
         let (device, range) = (&self.devices[request.device], request.extent.pages(params.page_kb));
         let (mut runs, mut pages, mut misses) = (Vec::new(), 0, 0);
@@ -193,6 +201,12 @@ impl Replay {
         }
     }
 
+    fn pages_held(&self) -> f64 {
+        let Machine { params, pool, controller, .. } = &*self.machine;
+        let blocks = pool.capacity_blocks() + controller.cache.capacity_blocks();
+        (blocks / (params.page_kb / 4) as f64).min(self.first_touches.borrow().count as f64)
+    }
+
     /// A burst that is worked off is not saturation, and nor are a short trace's last few I/Os.
     fn has_fallen_behind(&self) -> bool {
         let (due, backlog) = self.latest.get();
@@ -203,7 +217,7 @@ impl Replay {
 
     fn put_first_touches(&self, report: &mut Report, misses: f64) {
         let first_touches = self.first_touches.borrow();
-        let count = (first_touches.count as f64).min(misses);
+        let count = ((first_touches.count - self.warmup.get().1) as f64).min(misses);
         let after = report.metrics.iter().position(|&(name, _)| name == "pool_misses");
         report.metrics.insert(after.map_or(0, |at| at + 1), ("pool_first_touch_misses", count));
         if !first_touches.is_exact() {

@@ -1,5 +1,6 @@
 """Making a sweep, which fixes it, and checking later that nothing it rests on has changed."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -49,9 +50,12 @@ def checked_inputs(plan: Plan) -> list[InputFile]:
         if isinstance(axis.parameter, File)
         for value in set(axis.values)
     ]
+    notes: list[str] = []
     for values in trials or ([first] if inputs else []):
         with suppress(ImpossiblePointError):
-            resolver.point(values)
+            notes += resolver.point(values).input_notes
+    for note in dict.fromkeys(notes):
+        logging.getLogger(__name__).warning("%s", note)
     return inputs
 
 
