@@ -14,11 +14,9 @@ from iosweep.store import open_store
 from iosweep.store.answers import answers
 
 GUIDE = (DOCS / "answers.md").read_text(encoding="utf-8")
-COMMANDS = "".join(re.findall(r"```sh\niosweep (.*?)```", GUIDE, re.DOTALL)).replace(
-    "\niosweep ", "\n"
-)
-BREAKEVENS = [line for line in COMMANDS.splitlines() if line.startswith("breakeven")]
-OTHERS = [line for line in COMMANDS.splitlines() if line not in BREAKEVENS]
+COMMANDS = re.findall(r"^iosweep (.*)", GUIDE, re.MULTILINE)
+BREAKEVENS = [line for line in COMMANDS if line.startswith("breakeven")]
+OTHERS = [line for line in COMMANDS if line not in BREAKEVENS]
 # The shortest simulations that there are, and a shorter search.
 HASTE = {"optimize": "precision_pct=10 --evaluations 100", "breakeven": "precision_pct=10"}
 
@@ -66,10 +64,10 @@ def test_breakeven_agrees_with_a_dense_grid(ask, untracked, without_ray, command
     assert statistics.fmean(agreeing) >= 0.85
 
 
-def test_a_search_runs_on_ray_and_is_tracked(start, ray_cluster, mlflow_uri):
+def test_a_search_runs_on_ray_and_is_tracked(start, mlflow_uri):
     question = ["workload=log_write", "channels=1,2,4", "--maximize", "throughput_mb_s", "--json"]
-    command = start("optimize", *question).ends_with(0)
-    assert "Running on the Ray cluster" in command.errors
+    command = start("optimize", *question, "--workers=1", RAY_ADDRESS="local").ends_with(0)
+    assert "Running on a private Ray" in command.errors
     with open_store() as store:
         sweep = store.find(command.json["sweep"])
         assert [answer.document for answer in answers(store)] == [command.json]
