@@ -11,7 +11,7 @@ Setting = str | int | Sequence[str] | None
 _LONGEST = 16_000
 
 
-def href(path: str, **settings: Setting) -> str:
+def href(path: str, /, **settings: Setting) -> str:
     """A setting of None is left out, and a list is repeated."""
     query = urlencode({k: v for k, v in settings.items() if v is not None}, doseq=True, safe=",:")
     return f"{path}?{query}" if query else path
@@ -29,9 +29,7 @@ class Address:
                 f"This address has {len(text):,} characters; {_LONGEST:,} is the most."
             )
         path, _, query = text.encode(errors="replace").decode().partition("?")
-        settings = parse_qs(query)
-        settings.pop("path", None)  # it could not be passed on to `href`
-        return cls("/" + path.strip("/"), settings)
+        return cls("/" + path.strip("/"), parse_qs(query))
 
     def all(self, name: str) -> list[str]:
         return list(dict.fromkeys(self.settings.get(name, ())))

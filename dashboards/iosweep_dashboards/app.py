@@ -55,20 +55,22 @@ def create_app(store: Store, mlflow: MlflowLinks = no_mlflow, hosts: Collection[
         State("drawn", "data"),
         prevent_initial_call=True,
     )
-    def show(asked: str, _ticks: int, before: dict[str, Any] | None) -> tuple[Any, dict[str, Any]]:
+    def show(asked: str, ticks: int, before: dict[str, Any] | None) -> tuple[Any, dict[str, Any]]:
         address, page = _page(store, mlflow, str(asked))
         content = [_masthead(address), html.Main(list(page.content))]
         digest = page.live and hashlib.sha256(to_json_plotly(content).encode()).hexdigest()
         drawn = {"asked": asked, "title": page.title, "live": page.live, "digest": digest}
         drawn["sweeps"] = {name: address.get(name) for name in ("sweep", "other")}
-        return no_update if page.live and drawn == before else content, drawn
+        is_unchanged = page.live and before is not None and drawn.items() <= before.items()
+        return no_update if is_unchanged else content, drawn | {"ticks": ticks}
 
     for function, source in (
         ("drawn", Input("drawn", "data")),
+        ("ticked", Input("clock", "n_intervals")),
         ("brushed", Input({"chart": ALL}, "restyleData")),
         ("clicked", Input({"chart": ALL}, "clickData")),
     ):
-        app.clientside_callback(ClientsideFunction("iosweep", function), source)
+        app.clientside_callback(ClientsideFunction("iosweep", function), source)  # type: ignore[no-untyped-call]
     add_downloads(app.server, store)
     add_guards(app.server, hosts, app.csp_hashes())
     return app
@@ -108,4 +110,6 @@ def _masthead(address: Address) -> html.Header:
     brand = html.A(
         [html.Img(src="/assets/icon.svg", alt=""), "iosweep"], href="/", className="brand"
     )
-    return html.Header([brand, w.tabs("Pages", links, here and here.title)], className="masthead")
+    return html.Header(
+        [brand, w.tabs("Pages", links, here.title if here else None)], className="masthead"
+    )

@@ -2,6 +2,7 @@
 
 import html
 import json
+from collections import Counter
 from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
@@ -85,7 +86,7 @@ def _content(store: Store, sweep: Sweep) -> Iterator[Content]:
 
 
 def _evidence(scope: Scope) -> Content:
-    counts = tallies(scope.selection, [], "evidence").get((), {})
+    counts = tallies(scope.selection, [], "evidence").get((), Counter())
     rows = [
         (w.badge(str(word), tone), text, counted(counts[str(word)], "point"))
         for word, (tone, text) in EVIDENCE.items()
@@ -103,7 +104,7 @@ def _markup(node: Any) -> str:
         return "".join(map(_markup, node))
     if not isinstance(node, Component):
         return html.escape(str(node))
-    props = node.to_plotly_json()["props"]
+    props = vars(node)
     if isinstance(node, dcc.Graph):
         figure = json.dumps({**props["figure"], "config": GRAPH_CONFIG})
         height = props["style"]["height"]

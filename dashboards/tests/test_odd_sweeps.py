@@ -81,6 +81,17 @@ def test_every_view_draws_or_says_why_not(name, settings, odd):
                 Figure(figure)  # refuses what Plotly's schema does not have
 
 
+@pytest.mark.parametrize(
+    "address",
+    [
+        "/explore?sweep=words&metric=tx_per_s&where=workload=table_scan",
+        "/compare?sweep=in step&axis=skip_distance&x=sampling_pct",
+    ],
+)
+def test_one_control_cannot_make_anothers_choice_an_error(address, odd):
+    assert draw(Visit(odd, Address.parse(address))).content
+
+
 @pytest.mark.parametrize("name", SPECS)
 def test_every_sweep_has_a_report(name, odd):
     assert "The sweep</h1>" in report(odd, odd.find(name))

@@ -2,6 +2,7 @@
 (() => {
   const here = () => location.pathname + location.search;
   const setProps = (id, props) => window.dash_clientside.set_props(id, props);
+  let asked = null;
   let focused = null;
   let overdue = null;
 
@@ -12,14 +13,24 @@
     return label && `[aria-label="${CSS.escape(label)}"]`;
   }
 
-  function load() {
+  // The clock stops until the reply is in, or each tick would cancel a slow one.
+  function awaitReply() {
     const active = document.activeElement;
     focused = active && { selector: selectorOf(active), text: active.textContent };
-    document.body.setAttribute("aria-busy", "true");
     setProps("clock", { disabled: true });
-    setProps("address", { data: here() });
     clearTimeout(overdue);
     overdue = setTimeout(checkServer, 5000);
+  }
+
+  function load() {
+    awaitReply();
+    document.body.setAttribute("aria-busy", "true");
+    asked = here();
+    setProps("address", { data: asked });
+  }
+
+  function ticked(ticks) {
+    if (ticks) awaitReply();
   }
 
   function checkServer() {
@@ -58,12 +69,12 @@
 
   function drawn(page) {
     if (!page) return load();
-    if (page.asked !== here()) return;
+    if (page.asked !== asked) return;
     clearTimeout(overdue);
     document.title = `${page.title} · iosweep`;
     setProps("clock", { disabled: !page.live });
     requestAnimationFrame(() => {
-      if (page.asked !== here()) return;
+      if (page.asked !== asked) return;
       for (const menu of document.querySelectorAll("select[data-chosen]")) {
         menu.value = menu.dataset.chosen;
       }
@@ -133,5 +144,5 @@
 
   window.iosweep = { go, change };
   window.dash_clientside ??= {};
-  Object.assign((window.dash_clientside.iosweep ??= {}), { drawn });
+  Object.assign((window.dash_clientside.iosweep ??= {}), { drawn, ticked });
 })();

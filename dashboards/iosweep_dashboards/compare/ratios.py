@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from iosweep.analysis.cells import Place
 from iosweep.analysis.influence import influences
 from iosweep.analysis.pairing import Pairs, pairs
 from iosweep.analysis.selection import Row, badness, better
@@ -93,12 +94,12 @@ def _summary(scope: Scope, found: Pairs, ratios: Sequence[Row]) -> list[Content]
 
 
 def _map(scope: Scope, sides: Sides, ratios: Sequence[Row]) -> tuple[Chart, list[Content]]:
-    x, y, menus = two_axes(scope, _MOST_LEVELS, but=sides.axis)
+    x, y, menus = two_axes(scope, _MOST_LEVELS, but=scope.axes.keys() - sides.keys)
     logs = defaultdict(list)
     for row in ratios:
         logs[x.index(row[x.name]), y.index(row[y.name])].append(row["log_ratio"])
     means = {at: math.exp(fmean(each)) for at, each in sorted(logs.items())}
-    cells = {
+    cells: dict[Place, tuple[float, str, str]] = {
         at: (
             math.log10(ratio),
             number(ratio, 3) + "\N{MULTIPLICATION SIGN}",
@@ -203,7 +204,7 @@ def _largest(scope: Scope, sides: Sides, found: Pairs) -> Content:
         values = (display(metric, a[metric]), display(metric, b[metric]))
         keys = (value_label(key, a[key]) for key in sides.keys)
         lines.append([link, *keys, *values, change(metric, a[metric], b[metric])])
-    headers = ["", *map(column_header, sides.keys), *sides.titles, "change"]
+    headers: list[Content] = ["", *map(column_header, sides.keys), *sides.titles, "change"]
     return w.card(f"The largest changes in {metric}", w.table(headers, lines))
 
 

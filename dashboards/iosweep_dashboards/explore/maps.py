@@ -1,6 +1,7 @@
 """Two axes as a map: of a metric, or of the layer that limits."""
 
 import math
+from collections.abc import Collection
 
 from iosweep.analysis.cells import cells, tallies
 from iosweep.analysis.levels import Levels
@@ -21,14 +22,16 @@ _UNKNOWN_LAYER = "#999999"
 _WORST_TO_BEST = [[0, "#fbfce3"], [0.3, "#c7e9b4"], [0.65, "#68c3c0"], [1, "#3f94d4"]]
 
 
-def two_axes(scope: Scope, most: int, but: str = "") -> tuple[Levels, Levels, list[Content]]:
+def two_axes(
+    scope: Scope, most: int, but: Collection[str] = ()
+) -> tuple[Levels, Levels, list[Content]]:
     """Those that the address names, and their controls."""
-    options = [name for name in scope.axes if name != but]
-    x, x_menu = scope.axis_menu("Across", "x", options, scope.by_detail([but])[0])
+    options = [name for name in scope.axes if name not in but]
+    x, x_menu = scope.axis_menu("Across", "x", options, scope.by_detail(but)[0])
     options.remove(x)
     # A mean over drives and SSDs describes neither.
     has_drives = "disk_rpm" in options and not scope.is_fixed("disk_rpm")
-    usual = "disk_rpm" if has_drives else scope.by_detail([but, x])[0]
+    usual = "disk_rpm" if has_drives else scope.by_detail([*but, x])[0]
     y, y_menu = scope.axis_menu("Up", "y", options, usual)
     return scope.levels(x, most), scope.levels(y, most), [x_menu, y_menu]
 

@@ -25,6 +25,7 @@ NONE = "none"
 
 _MOST_CONDITIONS = 40
 _MOST_COUNTED = 100
+_MOST_DESCRIBED = 8
 _SCALES = {"auto": "Automatic", "linear": "Linear", "log": "Logarithmic"}
 
 
@@ -54,13 +55,14 @@ class Scope:
 
     @cached_property
     def headlines(self) -> list[str]:
-        each = (WORKLOADS[name].headline for name in self._workloads)
+        each = (WORKLOADS[name].headline for name in self._workloads(self.where))
         return list(dict.fromkeys(name for headline in each for name in headline))
 
     @cached_property
     def metrics(self) -> list[str]:
         """The numeric ones that its workloads have."""
-        own = [name for name in NUMERIC_METRICS if METRICS[name].workloads & set(self._workloads)]
+        workloads = set(self._workloads(()))
+        own = [name for name in NUMERIC_METRICS if METRICS[name].workloads & workloads]
         return [*own, "cost"] if priced(self.sweep) else own
 
     @property
@@ -134,16 +136,18 @@ class Scope:
         return html.P(said or "Every axis is shown.", className="note axes")
 
     def describe(self, row: Row, between: str = ", ") -> str:
-        return between.join(f"{n} {value_label(n, row[n])}" for n in self.sweep.axes if n in row)
+        names = [name for name in self.sweep.axes if name in row][:_MOST_DESCRIBED]
+        return between.join(f"{name} {value_label(name, row[name])}" for name in names)
 
     def run_href(self, point: int | None = None) -> str:
         """With no point, the start of the address of any."""
         return href("/run", sweep=self.sweep.label, point="" if point is None else point)
 
-    @cached_property
-    def _workloads(self) -> list[str]:
-        if "workload" in self.sweep.axes:
-            named = [level.low for level in self.levels("workload", 1).items]
+    def _workloads(self, where: Sequence[Condition]) -> list[str]:
+        if axis := self.axes.get("workload"):
+            named = [
+                level.low for level in (Levels.of(axis, 1, where).items or Levels.of(axis, 1).items)
+            ]
         else:
             named = sorted(map(str, self.selection.points.unswept.get("workload", ())))
         return [name for name in named if name in WORKLOADS] or list(WORKLOADS)

@@ -20,7 +20,16 @@ from iosweep_dashboards.run.simulation import NotSimulatedError, Simulation, sim
 from iosweep_dashboards.run.trust import trust_card
 from iosweep_dashboards.sweep_facts import spec_of
 from iosweep_dashboards.visit import Content, Page, Visit
-from iosweep_model import METRICS, MODEL_VERSION, PARAMETERS, WORKLOADS, InputError, Value
+from iosweep_model import (
+    METRICS,
+    MODEL_VERSION,
+    PARAMETERS,
+    WORKLOADS,
+    InputError,
+    Metric,
+    Parameter,
+    Value,
+)
 
 Values = Mapping[str, Value]
 
@@ -125,7 +134,8 @@ def _command(sweep: Sweep, params: Values, changes: Values) -> str:
 
 def _grouped(values: Values, before: Values | None) -> Content:
     groups: dict[str, list[tuple[Content, Content]]] = {}
-    for name, declared in (*PARAMETERS.items(), *METRICS.items()):
+    declarations: dict[str, Parameter | Metric] = {**PARAMETERS, **METRICS}
+    for name, declared in declarations.items():
         if name in values:
             moved = change(name, before.get(name), values[name]) if before is not None else None
             term = html.Span(style.titled(name), title=declared.help.replace("`", ""))

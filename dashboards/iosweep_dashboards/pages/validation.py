@@ -114,7 +114,7 @@ def _traces(scale: Scale, series: Series, index: int) -> list[style.Trace]:
         "line": {"color": colour, "width": 2, "dash": _DASHES[index % len(_DASHES)]},
         "hovertemplate": "model: <b>%{y:,.4~r}</b>",
     }
-    traces = [shared | model]
+    traces: list[style.Trace] = [shared | model]
     for x, check in series.measured:
         ends = [end for end in check.range or (check.value,) if end is not None]
         symbol = "line-ew" if check.range else "circle" if check.role == "fitted" else "diamond"

@@ -9,6 +9,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TypeVar
 
 from sqlalchemy import BigInteger, ColumnElement, and_, cast, or_
 
@@ -20,6 +21,8 @@ _MOST_ROWS = 100_000
 _MOST_STEPS = 64
 # Fibonacci hashing spreads the sample evenly over a grid, whatever the lengths of its axes.
 _GOLDEN, _WORD = 2654435761, 2**32
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -87,7 +90,7 @@ def with_front(selection: Selection, names: Sequence[str], x: str, y: str, size:
     return _sample(selection, [*names, x, y], size, choose, rivals)
 
 
-def evenly(rows: Sequence[Row], most: int) -> list[Row]:
+def evenly(rows: Sequence[_Item], most: int) -> list[_Item]:
     """Spread over the rows, with the first and the last."""
     if len(rows) <= most:
         return list(rows)
