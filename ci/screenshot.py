@@ -20,7 +20,7 @@ PICTURE = Path(__file__).parent.parent / "docs" / "images" / "dashboard.png"
 
 def photograph(url: str, width: int, file: Path, *, whole: bool) -> None:
     with chromium() as browser:
-        tab = browser.new_page(viewport={"width": width, "height": 960})
+        tab = browser.new_page(viewport={"width": width, "height": 1040})
         tab.goto(url)
         settled(tab).screenshot(path=file, full_page=whole)
 

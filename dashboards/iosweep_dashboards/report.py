@@ -37,6 +37,7 @@ _DRAW = """for (const plot of document.querySelectorAll("[data-figure]")) {
 }"""
 _ATTRIBUTES = {
     "className": "class",
+    "aria-label": "aria-label",
     "title": "title",
     "scope": "scope",
     "value": "value",
