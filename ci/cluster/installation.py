@@ -65,7 +65,7 @@ class Installation:
 
     def points_done(self, name: str) -> int:
         """Far cheaper to ask again and again than `iosweep status` is."""
-        return int(self.sql(f"SELECT max(done) FROM sweeps WHERE name = '{name}'") or 0)
+        return int(self.sql(f"SELECT max(done) FROM iosweep_sweeps WHERE name = '{name}'") or 0)
 
     def start_and_see_running(self, spec: Path, name: str, *options: str) -> Command:
         command = self.start("submit", spec, "--name", name, "--no-cache", "--json", *options)

@@ -14,7 +14,7 @@ import os, psycopg
 with psycopg.connect(os.environ["IOSWEEP_DATABASE_URL"], autocommit=True) as database:
     database.execute("SET default_transaction_read_only = off")
     try:
-        database.execute("DELETE FROM sweeps WHERE false")
+        database.execute("DELETE FROM store_logs WHERE false")
     except psycopg.errors.InsufficientPrivilege:
         print("refused")
 """
