@@ -93,7 +93,7 @@ class Aims:
             raise InputError(
                 f"Give 1 to {MAX_GOALS} goals, as --minimize cost or --maximize tx_per_s."
             )
-        for name in (each.name for each in (*goals, *targets)):
+        for name in [goal.name for goal in goals] + [target.name for target in targets]:
             if name == "seed" or name not in (*PARAMETERS, *METRICS, "cost"):
                 raise InputError(f"{name} cannot be aimed at. Name a metric, a parameter or cost.")
         for goal in goals:
@@ -108,5 +108,5 @@ class Aims:
     @property
     def names(self) -> list[str]:
         """Of all that the user named."""
-        named = (each for each in (*self.goals, *self.targets) if each != KEEPS_UP)
-        return list(dict.fromkeys(each.name for each in named))
+        required = [target.name for target in self.targets if target != KEEPS_UP]
+        return list(dict.fromkeys([goal.name for goal in self.goals] + required))

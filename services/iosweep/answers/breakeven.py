@@ -131,7 +131,7 @@ class Breakeven:
         readings = [next(found) if facts else None for facts in known]
         for at, (case, value) in enumerate(wanted):
             a, b = case.readings[value] = readings[2 * at : 2 * at + 2]
-            case.curve.differences[value] = a and b and self._difference(a, b)
+            case.curve.differences[value] = self._difference(a, b) if a and b else None
 
     def _difference(self, a: Reading, b: Reading) -> Difference | None:
         """Negative where the first option leads."""

@@ -25,7 +25,7 @@ class Explorer:
         }
         sampler = optuna.samplers.TPESampler(seed=seed % 2**32, n_startup_trials=at_random)
         with _quietly():
-            directions = ["minimize"] * len(ledger.aims.goals)
+            directions = [optuna.study.StudyDirection.MINIMIZE] * len(ledger.aims.goals)
             self._study = optuna.create_study(sampler=sampler, directions=directions)
         self._proposals = 0
 

@@ -42,8 +42,8 @@ def read(
 ) -> list[Reading]:
     """For each pair of settings and what is known of them. A run that failed has no metrics."""
     points = [{**settings, "seed": seed} for settings, _ in configurations for seed in seeds]
-    runs = iter(evaluate(points))
-    return [Reading(known, [next(runs) or {} for _ in seeds]) for _, known in configurations]
+    runs = (run or {} for run in evaluate(points))
+    return [Reading(known, [next(runs) for _ in seeds]) for _, known in configurations]
 
 
 def half_width(values: Sequence[float], confidence: float = 0.95) -> float:

@@ -146,7 +146,7 @@ def check_measurable(spec: Spec, name: str) -> None:
 
 def _workloads(spec: Spec) -> list[str]:
     resolver = Resolver()
-    systems = spec.values_of("system") or [PARAMETERS["system"].default]
+    systems = spec.values_of("system") or [str(PARAMETERS["system"].default)]
     defaults = (
         resolver.system(str(system)).defaults.get("workload", PARAMETERS["workload"].default)
         for system in systems
