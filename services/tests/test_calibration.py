@@ -119,7 +119,12 @@ def test_rmf_reports_fit_a_controller_and_keep_what_the_users_file_set(calibrate
     assert main(["import", *map(str, reports), "-o", "m.yaml"]) == 0
     capsys.readouterr()
     assert main(["validate", "m.yaml", "--system", "site.yaml", "--json"]) == 0
-    validated = json.loads(capsys.readouterr().out)["checks"]
+    checks = json.loads(capsys.readouterr().out)["checks"]
+    validated = [check for check in checks if check["verdict"] != "not scored"]
+    assert [check["metric"] for check in checks if check not in validated] == [
+        "pend_ms",
+        "connect_ms",
+    ]
     assert [check["predicted"] for check in validated] == [c["predicted"] for c in result["checks"]]
 
 

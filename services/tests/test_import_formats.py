@@ -212,6 +212,7 @@ def test_fio_gives_the_depth_of_all_its_jobs(imported):
         ("table.csv", "0.91", "91", "write 91%"),
         ("table.csv", "tx_response_ms", "tx_response_ms (s)", "is in ms, not s"),
         ("table.csv", "buffer_pool_gb", "disk_rpm", "appears twice"),
+        ("overview.csv", "09.15", "09.00", "overview.csv:3: has the time and volume of"),
         ("monitor.csv", "2025-03-31-10", "03/04/2025 10", "is not a time as Db2 writes it"),
     ],
 )

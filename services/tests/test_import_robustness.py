@@ -80,6 +80,7 @@ ANY_TABLE = {
     "empty cells": lambda text: text.replace("\n", ",,\n,,,,\n"),
     "quotes": lambda text: re.sub(r"[^,\n]+", r'"\g<0>"', text),
     "header again": lambda text: text + text.partition("\n")[0],
+    "total": lambda text: text + "Total,,9\n",
     "footer": lambda text: text + "  2 record(s) selected.\n",
     "workbook": lambda text: workbook(
         [["Notes"]],

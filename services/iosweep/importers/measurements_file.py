@@ -25,7 +25,7 @@ def checks_of(observation: Observation) -> list[Check]:
             params=observation.params,
             value=float(f"{observation.facts[metric]:.6g}"),
             published=context if metric == observation.checked[0] else "",
-            doubtful=observation.doubtful,
+            doubtful=observation.doubtful or observation.unscored.get(metric, ""),
             role=observation.role,
             place=observation.place,
         )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from iosweep_model import Value
 
@@ -37,6 +37,7 @@ class Observation:
     doubtful: str = ""  # why it should be neither scored nor fitted
     role: str = ""
     is_interval: bool = False  # one of a series, which may be averaged with others of like load
+    unscored: Mapping[str, str] = field(default_factory=dict)  # as `doubtful`, by metric
 
 
 def nearest_page_kb(transfer_kb: float) -> int:

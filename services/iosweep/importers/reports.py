@@ -55,7 +55,8 @@ def read_reports(paths: Sequence[Path], reading: Reading) -> list[Observation]:
     ]
     usable = [done for each in condensed(observations, reading) for done in _settled(each, reading)]
     if not usable:
-        reasons = "".join(f"\n  {each}" for each in [*reading.omissions.values()][:_MOST_REASONS])
+        omissions = [*reading.omissions.values()][:_MOST_REASONS]
+        reasons = "".join(f"\n  {each}" for each in omissions) or " There are no rows of data."
         raise InputError(f"{', '.join(map(str, paths))}: nothing here can be used.{reasons}")
     return list(_labelled(usable))
 
@@ -65,6 +66,8 @@ def _records(path: Path, reading: Reading) -> Iterator[Record]:
         tables = list(workbook_tables(path, _is_header, reading))
     else:
         source = Source(str(path), read_text(path, MAX_SIZE_MB))
+        if not source.text.strip():
+            raise InputError(f"{path}: is empty.")
         for name, module in _TEXT_FORMATS.items():
             if module.recognizes(source.text):
                 reading.formats[str(path)] = name
@@ -95,6 +98,7 @@ def _settled(observation: Observation, reading: Reading) -> Iterator[Observation
     if observation.study != "table" and workload not in (None, params["workload"]):
         # The user says what ran, so the load is no longer an input, but something to predict.
         params = {name: params[name] for name in ("system", "buffer_pool_gb") if name in params}
+        observation = replace(observation, unscored={})
         known = (METRICS[name] for name in observation.facts if name in METRICS)
         checked = tuple(metric.name for metric in known if workload in metric.workloads)
     try:

@@ -7,10 +7,17 @@ from iosweep.importers.observation import Observation, nearest_page_kb
 from iosweep.importers.reading import Reading
 from iosweep_model import Value
 
+RMF = "RMF"
 PARTS = ("iosq_ms", "pend_ms", "disconnect_ms", "connect_ms")
 
 # The wait for a volume depends on how data is spread over volumes, which the model is not told.
 _CHECKED = ("io_response_ms", "pend_ms", "disconnect_ms", "connect_ms", "disk_response_ms")
+# A fit to these would blame the controller's cost per page for a real load's large transfers,
+# and so spoil every prediction of prefetch.
+_UNSCORED = dict.fromkeys(
+    ("pend_ms", "connect_ms"),
+    "pending and connect time follow a mix of transfers, and count only within the response time",
+)
 # A part that is a smaller share of the response time is mostly rounding.
 _LEAST_SHARE = 0.02
 
@@ -48,7 +55,13 @@ Activity = DeviceActivity | CacheActivity
 def storage_observations(records: Iterable[Activity], reading: Reading) -> Iterator[Observation]:
     """One for each interval, so that a cache report completes the device report of its time."""
     intervals: dict[tuple[str, str], list[Activity]] = {}
+    subsystems: set[tuple[str, str]] = set()
     for record in records:
+        if isinstance(record, CacheActivity) and record.study == RMF and record.name:
+            if (record.interval, record.name) in subsystems:
+                reading.leave_out(record.place, "another system's report of the same cache")
+                continue
+            subsystems.add((record.interval, record.name))
         is_idle = not (
             record.rate if isinstance(record, DeviceActivity) else record.reads + record.writes
         )
@@ -93,7 +106,16 @@ def _observed(group: Sequence[Activity]) -> Observation:
             checked = ("cache_hit_ratio",)
     first = group[0]
     label = first.interval or "interval"
-    return Observation(first.study, label, first.place, params, facts, checked, is_interval=True)
+    return Observation(
+        first.study,
+        label,
+        first.place,
+        params,
+        facts,
+        checked,
+        is_interval=True,
+        unscored=_UNSCORED,
+    )
 
 
 def _means(weighted: Iterable[tuple[float, Mapping[str, float]]]) -> dict[str, float]:

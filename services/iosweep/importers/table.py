@@ -18,7 +18,8 @@ Cells = tuple[str, list[str]]  # a place, and the row there
 IsHeader = Callable[[Collection[str]], bool]
 
 _SEPARATORS = ",;\t|"
-_RULE = re.compile(r"[-=_+: ]*")
+_RULE = re.compile(r"[-=_+:` ]*")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ def _body(
                 raise InputError(f"{place}: a different header starts here. Keep one in a file.")
         elif used[0].startswith("#") or (len(used) == 1 and " " in used[0] and width > 1):
             reading.leave_out(place, "a line of text, not a row of the table")
+        elif _TOTAL.fullmatch(used[0]):
+            reading.leave_out(place, "a total of other rows")
         elif len(cells) < width or any(cells[width:]):
             raise InputError(
                 f"{place}: has {len(cells)} cells where the header has {width}. If numbers hold "

@@ -6,7 +6,7 @@ from statistics import median_low
 
 from iosweep.analysis.validation import Check
 from iosweep.importers.calibration.errors import SITE, misfit
-from iosweep.importers.calibration.knobs import Params, drive_class
+from iosweep.importers.calibration.knobs import POOL_METRICS, Params, drive_class
 from iosweep.importers.calibration.site import with_constants, with_defaults
 from iosweep.importers.measurements_file import shared
 from iosweep_model import PARAMETERS, SSD, InputError, Resolver, Value
@@ -19,6 +19,8 @@ _NOT_CARRIED = ("system", "workload", "trace_file", "seed", "precision_pct", "du
 _TYPICAL_OF_TRANSACTIONS = ("arrival_per_s", "getpages_per_tx", "buffer_pool_gb")
 _DRIVE_SPEEDS = (5400, 7200, 10000, 15000, SSD)
 _CLEARLY_BETTER = 0.5
+# Of the raw capacity, in decimal gigabytes. Gaps take some, and in an array parity and free space.
+_SHARE_OF_A_DRIVE, _SHARE_OF_AN_ARRAY = 0.9, 0.5
 _FAST_MB_S = 20_000
 _NO_CONTROLLER: Mapping[str, float] = {
     **{f"controller.{name}_us": 0 for name in ("zhpf_command", "address", "record", "miss")},
@@ -64,14 +66,17 @@ def starting_point(checks: Sequence[Check], system: System) -> Start:
     )
     if start.is_local and not system.has_own_constants:
         _remove_controller(start, checks, resolved)
-    is_of_pool = all(check.metric in ("sync_ios_per_tx", "pool_hit_ratio") for check in checks)
-    is_users_file = system.name != system.preset
-    if not (is_of_pool or is_users_file or all("disk_rpm" in check.params for check in checks)):
-        _choose_drive(start, checks)
-    elif start.is_local and not is_users_file:
-        start.system = _on_whole_drive(start.system, int(resolved[0]["disk_rpm"]))
-    if start.is_local and any("active_gb" not in check.params for check in checks):
-        start.assumed.append("The I/O ranged over the whole drive. If not, add active_gb=N.")
+    is_of_pool = all(check.metric in POOL_METRICS for check in checks)
+    unsaid = [check for check in checks if "disk_rpm" not in check.params]
+    # A user's own file is taken to describe their drives.
+    if unsaid and not is_of_pool and system.name == system.preset:
+        rpm = _likeliest_drive(start, unsaid)
+        start.system = with_defaults(start.system, {"disk_rpm": rpm})
+        kind = "SSDs" if rpm == SSD else f"of {rpm:,} RPM"
+        start.assumed.append(f"The drives are {kind}. If not, add disk_rpm=N or disk_rpm=ssd.")
+    if (spread := _spread_over_drives(start, checks)) is not start.system:
+        start.system = spread
+        start.assumed.append("Random I/O ranged over most of each drive. If not, add active_gb=N.")
     return start
 
 
@@ -105,7 +110,7 @@ def _remove_controller(start: Start, checks: Sequence[Check], resolved: Sequence
     constants = {**_NO_CONTROLLER, f"{channel}.zhpf_start_us": 0}
     constants |= {f"{channel}.{rate}_mb_s": _FAST_MB_S for rate in ("link", "dma")}
     rates = [
-        float(params.get("arrival_per_s", check.value if check.metric == "iops" else 0) or 0)
+        float(params.get("arrival_per_s") or (check.metric == "iops" and check.value) or 0)
         for check, params in zip(checks, resolved, strict=True)
     ]
     moved_mb_s = max(
@@ -120,32 +125,37 @@ def _remove_controller(start: Start, checks: Sequence[Check], resolved: Sequence
     start.assumed.append("One drive is attached to a modern host, with no storage controller.")
 
 
-def _on_whole_drive(system: System, rpm: int) -> System:
-    capacity_gb = system.constants[f"{drive_class(system, rpm)}.capacity_gb"].value
-    # A drive's gigabytes are decimal, and gaps take some of them.
-    return with_defaults(system, {"active_gb": float(f"{0.9 * capacity_gb:.4g}")}, ["random_io"])
+def _spread_over_drives(start: Start, checks: Sequence[Check]) -> System:
+    """With the preset's small span, seeks would be short, and the drives fitted as too slow."""
+    points = [
+        params
+        for check, params in zip(checks, start.resolved(checks), strict=True)
+        if params["workload"] == "random_io"
+        and {"active_gb", "database_gb"}.isdisjoint(check.params)
+    ]
+    if not points or "active_gb" in start.system.workload_defaults["random_io"]:
+        return start.system
+    drive = drive_class(start.system, int(points[0]["disk_rpm"]))
+    drives = int(points[0]["ranks"]) * int(points[0]["drives_per_rank"])
+    share = _SHARE_OF_A_DRIVE if drives == 1 else _SHARE_OF_AN_ARRAY
+    span_gb = min(share * drives * start.system.constants[f"{drive}.capacity_gb"].value, 1e6)
+    return with_defaults(start.system, {"active_gb": float(f"{span_gb:.4g}")}, ["random_io"])
 
 
-def _choose_drive(start: Start, checks: Sequence[Check]) -> None:
-    def on(rpm: int) -> System:
-        system = with_defaults(start.system, {"disk_rpm": rpm})
-        return _on_whole_drive(system, rpm) if start.is_local else system
+def _likeliest_drive(start: Start, checks: Sequence[Check]) -> int:
+    def misfit_on(rpm: int, telling: Sequence[Check]) -> float:
+        trial = Start(with_defaults(start.system, {"disk_rpm": rpm}))
+        return misfit(telling, _spread_over_drives(trial, telling))
 
-    unsaid = [check for check in checks if "disk_rpm" not in check.params]
     if start.is_local:
         # The lightest load of reads hides least of the drive behind its queue and its cache.
-        telling = [min(unsaid, key=_lightness)]
-        rpm = min(_DRIVE_SPEEDS, key=lambda speed: misfit(telling, on(speed)))
-    else:
-        # Behind a controller, a higher hit ratio can pass for a faster drive: only a clear
-        # case overrules the preset.
-        rpm = int(start.resolved(unsaid)[0]["disk_rpm"])
-        other = 10000 if rpm == SSD else SSD
-        if misfit(unsaid, on(other)) < _CLEARLY_BETTER * misfit(unsaid, on(rpm)):
-            rpm = other
-    start.system = on(rpm)
-    kind = "SSDs" if rpm == SSD else f"of {rpm:,} RPM"
-    start.assumed.append(f"The drives are {kind}. If not, add disk_rpm=N or disk_rpm=ssd.")
+        lightest = [min(checks, key=_lightness)]
+        return min(_DRIVE_SPEEDS, key=lambda rpm: misfit_on(rpm, lightest))
+    # Behind a controller, a higher hit ratio can pass for a faster drive: only a clear case
+    # overrules the preset.
+    usual = int(start.resolved(checks)[0]["disk_rpm"])
+    other = 10000 if usual == SSD else SSD
+    return other if misfit_on(other, checks) < _CLEARLY_BETTER * misfit_on(usual, checks) else usual
 
 
 def _lightness(check: Check) -> tuple[float, float]:

@@ -11,10 +11,12 @@ from iosweep_model.system import System
 
 Params = Mapping[str, Value]
 
+# No constant of the hardware acts on these.
+POOL_METRICS = ("sync_ios_per_tx", "pool_hit_ratio")
+
 # A mean seek, in ms, from the fastest drive of each speed to the slowest.
 _SEEK_BOUNDS = ((7000, (6, 18)), (9000, (4, 14)), (13000, (2.5, 7)), (math.inf, (2, 5)))
 _PROCESSOR_METRICS = ("cpu_s", "io_cpu_s", "cpu_util_pct", "cpu_per_tx_ms")
-_POOL_METRICS = ("sync_ios_per_tx", "pool_hit_ratio")
 _USUAL_READ_HIT_PCT = 80
 
 
@@ -61,7 +63,7 @@ def knobs_for(
     """Those that could act on these checks. Where two have one effect, the earlier is fitted."""
     metrics = {check.metric for check in checks}
     knobs = list(_workload_knobs(checks, resolved))
-    if not metrics.issubset(_POOL_METRICS):
+    if not metrics.issubset(POOL_METRICS):
         for name, low, high in _hardware(resolved, metrics, system, is_local):
             start, is_stepped = system.constants[name].value, name.endswith(("dies", "_pct"))
             knobs.append(
@@ -128,19 +130,25 @@ def _hardware(
             yield from [("ssd.write_us", 10, 3000)] * has_writes
             yield from [("ssd.interface_mb_s", 100, 14000)] * has_sizes
         else:
-            yield f"{drive}.mean_seek_ms", *next(ends for top, ends in _SEEK_BOUNDS if rpm < top)
+            fastest, slowest = next(ends for top, ends in _SEEK_BOUNDS if rpm < top)
+            yield f"{drive}.mean_seek_ms", fastest, slowest
             yield f"{drive}.reorder_pct", 5, 100
             yield from [(f"{drive}.media_mb_s", 40, 300)] * has_sizes
+    if not is_local:
+        for protocol in sorted({str(params["protocol"]) for params in resolved}):
+            is_ficon = protocol == "ficon"
+            yield f"controller.{'ficon' if is_ficon else 'zhpf'}_command_us", 20, 1000
+            if has_scans:
+                yield (
+                    ("controller.locate_us", 10, 250)
+                    if is_ficon
+                    else ("controller.address_us", 1, 60)
+                )
+        yield "controller.miss_us", 30, 1500
+        yield from [("controller.record_us", 0.5, 50), ("rank.adapter_mb_s", 100, 8000)] * has_sizes
     if has_writes:
         yield "controller.write_us", 1 if is_local else 20, 10_000 if is_local else 1500
         yield "rank.destages_per_drive", 1, 32
-    if not is_local:
-        for protocol in sorted({str(params["protocol"]) for params in resolved}):
-            prefix, address = ("ficon", "locate") if protocol == "ficon" else ("zhpf", "address")
-            yield f"controller.{prefix}_command_us", 20, 1000
-            yield f"controller.{address}_us", 1, 600
-        yield "controller.miss_us", 30, 1500
-        yield from [("controller.record_us", 0.5, 50), ("rank.adapter_mb_s", 100, 8000)] * has_sizes
     if not metrics.isdisjoint(_PROCESSOR_METRICS):
         yield "host.io_start_us", 1, 60
         yield from [("db2.scan_page_us", 0.3, 30)] * has_scans

@@ -33,6 +33,9 @@ def read(table: Table, reading: Reading) -> Iterator[Observation]:
         role = row.cells.get("role", "").lower().replace(" ", "_")
         if role not in ("", *_ROLES):
             raise InputError(f"{row.place}: role: {role[:40]!r} is not {' or '.join(_ROLES)}.")
+        for name in (name for name in names.values() if name in PARAMETERS):
+            if name not in row.cells:
+                reading.note(f"Where {name} is empty, it has its default.")
         yield Observation(
             study="table",
             label=row.joined(*_LABELS) or f"row {number}",

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from iosweep.importers.numerals import is_absent, printed
 from iosweep.importers.reading import Reading
 from iosweep.importers.source import Source
-from iosweep.importers.storage_activity import PARTS, Activity, CacheActivity, DeviceActivity
+from iosweep.importers.storage_activity import PARTS, RMF, Activity, CacheActivity, DeviceActivity
 from iosweep_model import InputError
 
 _TIMES = dict(
@@ -64,7 +64,7 @@ def _devices(lines: Sequence[_Line], reading: Reading) -> Iterator[DeviceActivit
                 reading.leave_out(place, "its times are missing, or do not add up to its response")
             else:
                 rate = printed(words[at].rstrip("S")) or 0
-                yield DeviceActivity(place, "RMF", interval, volume, rate, times)
+                yield DeviceActivity(place, RMF, interval, volume, rate, times)
         elif columns and any(word.startswith("339") for word in words):
             reading.leave_out(place, "its times are missing, or do not add up to its response")
 
@@ -126,7 +126,7 @@ class _CacheBlock:
         hits = sum(row[1] * row[2] / row[0] for row in self.requests if row[0])
         writes = sum(sum(row[6:7]) for row in self.requests)
         return CacheActivity(
-            self.place, "RMF", self.interval, self.name, reads, hits, writes, self.details
+            self.place, RMF, self.interval, self.name, reads, hits, writes, self.details
         )
 
 

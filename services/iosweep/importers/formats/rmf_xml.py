@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from iosweep.importers.numerals import is_absent, printed, required
 from iosweep.importers.reading import Reading
 from iosweep.importers.source import Source
-from iosweep.importers.storage_activity import Activity, CacheActivity, DeviceActivity
+from iosweep.importers.storage_activity import RMF, Activity, CacheActivity, DeviceActivity
 from iosweep_model import InputError
 
 _TIMES = {
@@ -103,7 +103,7 @@ def _devices(
         else:
             times = {metric: row.amount(pattern, metric) for metric, pattern in _TIMES.items()}
             volume, rate = row.find("vol") or "", row.amount(_RATE, "activity rate")
-            yield DeviceActivity(row.place, "RMF", start, volume, rate, times)
+            yield DeviceActivity(row.place, RMF, start, volume, rate, times)
 
 
 def _caches(segment: Element, place: str, start: str) -> Iterator[CacheActivity]:
@@ -123,4 +123,4 @@ def _caches(segment: Element, place: str, start: str) -> Iterator[CacheActivity]
                 reads, is_found = reads + rate, True
     if is_found:
         subsystem = "".join(_text(segment, "name").split()[-1:])
-        yield CacheActivity(place, "RMF", start, subsystem, reads, hits, writes, details)
+        yield CacheActivity(place, RMF, start, subsystem, reads, hits, writes, details)
