@@ -9,7 +9,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from ci.fixtures.browser import chromium, settled
+from ci.fixtures.browser import DEADLINE_MS, chromium, settled
 
 import iosweep
 from iosweep.store import open_store
@@ -21,6 +21,7 @@ PICTURE = Path(__file__).parent.parent / "docs" / "images" / "dashboard.png"
 def photograph(url: str, width: int, file: Path, *, whole: bool) -> None:
     with chromium() as browser:
         tab = browser.new_page(viewport={"width": width, "height": 1040})
+        tab.set_default_timeout(DEADLINE_MS)
         tab.goto(url)
         settled(tab).screenshot(path=file, full_page=whole)
 

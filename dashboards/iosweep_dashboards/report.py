@@ -32,8 +32,9 @@ _POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; "
     "img-src data: blob:"
 )
+# One task each, so that the words are on the screen before the figures are.
 _DRAW = """for (const plot of document.querySelectorAll("[data-figure]")) {
-  Plotly.newPlot(plot, JSON.parse(plot.dataset.figure));
+  setTimeout(() => Plotly.newPlot(plot, JSON.parse(plot.dataset.figure)), 50);
 }"""
 _ATTRIBUTES = {
     "className": "class",
