@@ -64,6 +64,13 @@ baseline: install ## Accept the model's present results in ci/regression; give R
 	@test -n "$$REASON" || { echo 'Say why: make baseline REASON="..."' >&2; exit 2; }
 	ci/regression/renew.sh "$$REASON"
 
+fit: install ## Fit the presets to the published measurements, which takes some minutes
+	$(BIN)/python -m ci.fit
+	$(MAKE) fit-evidence
+
+fit-evidence: install ## Record which measured configurations the model now meets
+	$(BIN)/python -m ci.fit --evidence
+
 constraints: ## Pin what pyproject.toml adds; UPGRADE=1 also moves the other pins
 	@ci/venv.sh
 	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \

@@ -2,6 +2,7 @@
 
 pytest_plugins = [
     "ci.fixtures.home",
+    "ci.fixtures.samples",
     "ci.fixtures.databases",
     "ci.fixtures.tracking",
     "ci.fixtures.sweeps",

@@ -19,7 +19,7 @@ const EFFORT_STEPS: f64 = 2e6;
 const MIXED_EFFORT_STEPS: f64 = 1.2e5;
 const MOST_EFFORT_STEPS: f64 = 8e6;
 /// The size of one scaled-down run.
-const SCALED_STEPS: f64 = 4e4;
+const SCALED_STEPS: f64 = 1.5e5;
 const LEAST_SCALED_RUNS: usize = 4;
 /// A point that needs more is refused: several minutes, or about 2 GB.
 const MOST_STEPS: f64 = 4e9;
@@ -314,7 +314,7 @@ fn check_limits(steps: f64, entries: f64) -> Result<(), Error> {
 
 /// One part of `mixed` can be so much slower than another that it never gets anything done.
 fn check_starvation(machine: &Machine) -> Result<(), Error> {
-    if machine.engine.steps() as f64 > 4.0 * MOST_EFFORT_STEPS {
+    if machine.engine.steps() as f64 > 1.5 * MOST_EFFORT_STEPS {
         Err(Error::Starved)
     } else {
         Ok(())

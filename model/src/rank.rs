@@ -124,7 +124,8 @@ impl Ranks {
         }
 
         self.drives.access(engine, drive, Command { offset: place.offset, bytes, kind }).await;
-        self.cross_adapter(engine.now(), place, bytes)
+        // They cross it as they leave the drive, so only a wait for it adds to the time.
+        self.cross_adapter(engine.now(), place, bytes) - Time::to_move(bytes, self.adapter_mb_s)
     }
 
     /// Writes within one strip: to both mirrors, or by reading and rewriting data and parity.

@@ -15,8 +15,8 @@ constants:
     io_page_us: {value: 0.85, unit: µs, standing: published, source: "IBM Redpaper REDP-4862: a list of 32 pages costs an eighth of 32 single reads"}
     page_fix_us: {value: 2.77, unit: µs, standing: fitted, source: midaw, bounds: [1, 6]}
     # To refill the processor's caches after a transaction's wait, and its multiple beside batch work.
-    cache_refill_us: {value: 1.6, unit: µs, standing: fitted, source: zhyperlink-read, bounds: [1, 9]}
-    background_refill_factor: {value: 6.98, unit: ratio, standing: fitted, source: zhyperlink-read, bounds: [1.5, 8]}
+    cache_refill_us: {value: 2.73, unit: µs, standing: fitted, source: zhyperlink-read, bounds: [1, 9]}
+    background_refill_factor: {value: 3.77, unit: ratio, standing: fitted, source: zhyperlink-read, bounds: [1.5, 8]}
     # Each of n processors runs at n to the minus this of one alone.
     multiprocessor_exponent: {value: 0.04, unit: ratio, standing: estimated, limits: [0, 1]}
     # A zIIP runs at this speed where the general processors are slowed below it.
@@ -67,17 +67,17 @@ constants:
 
   order_entry:
     # Zipf exponents of the stock table and of the table with very large rows.
-    skew: {value: 0.9, unit: ratio, standing: fitted, source: linux-tuning, bounds: [0.6, 1.2], limits: [0, 2]}
+    skew: {value: 0.908, unit: ratio, standing: fitted, source: linux-tuning, bounds: [0.75, 1.05], limits: [0, 2]}
     large_table_skew: {value: 0.4, unit: ratio, standing: estimated, limits: [0, 2]}
     # That table's share of the active data, and of the pool when it has its own.
-    large_table_pct: {value: 70, unit: "%", standing: fitted, source: linux-tuning, bounds: [40, 90]}
+    large_table_pct: {value: 88, unit: "%", standing: fitted, source: linux-tuning, bounds: [55, 88]}
     large_pool_pct: {value: 10, unit: "%", standing: estimated}
     # 4 KB pages that one of its rows takes; its index's key; the keys that one look-up reads.
     large_row_pages: {value: 4, unit: count, standing: estimated, limits: [1, 16]}
     large_key_bytes: {value: 200, unit: bytes, standing: estimated}
-    keys_per_lookup: {value: 30, unit: count, standing: fitted, source: linux-tuning, bounds: [8, 120], limits: [1, 10000]}
-    # Neighbours that read-ahead brings with a page.
-    read_ahead_pages: {value: 7, unit: count, standing: fitted, source: linux-tuning, bounds: [1, 16], limits: [1, 64]}
+    keys_per_lookup: {value: 81.6, unit: count, standing: fitted, source: linux-tuning, bounds: [30, 400], limits: [1, 10000]}
+    # Neighbours that read-ahead brings with a page, on average.
+    read_ahead_pages: {value: 1.03, unit: count, standing: fitted, source: linux-tuning, bounds: [1, 5], limits: [1, 64]}
 
   # link_mb_s is each way. The channel's processor spends *_start_us on an I/O, ccw_us on each FICON
   # command, and moves data at dma_mb_s. zhpf_addresses limits a list, unless it is 0. Most start
@@ -177,34 +177,34 @@ constants:
     write_us: {value: 110, unit: µs, standing: estimated}
     mirror_us: {value: 200, unit: µs, standing: estimated}
     # To disconnect on a miss, and to reconnect once the data is there.
-    miss_us: {value: 192, unit: µs, standing: fitted, source: cold, bounds: [130, 340]}
+    miss_us: {value: 355, unit: µs, standing: fitted, source: cold, bounds: [200, 450]}
     # A track's data, and what the gaps between its records add on the drives.
     track_kb: {value: 48, unit: KB, standing: published, source: IBM GX26-4577, limits: [32, 64]}
     gap_pct: {value: 15, unit: "%", standing: published, source: IBM Redpaper REDP-4862}
     # The most of the cache that sequential readers hold.
     sequential_cache_pct: {value: 20, unit: "%", standing: estimated}
     # Stages grow from records to tracks once this share of the misses revisits a track.
-    widen_revisit_pct: {value: 51.7, unit: "%", standing: fitted, source: cold, bounds: [30, 80]}
+    widen_revisit_pct: {value: 49.6, unit: "%", standing: fitted, source: cold, bounds: [30, 80]}
     # Tracks read in unbroken order before FICON's reader counts as sequential, and the most that
     # are then staged ahead of it.
-    detect_tracks: {value: 4.45, unit: count, standing: fitted, source: cold, bounds: [2, 10]}
-    detected_ahead_tracks: {value: 3.48, unit: count, standing: fitted, source: cold, bounds: [1, 8]}
+    detect_tracks: {value: 4.48, unit: count, standing: fitted, source: cold, bounds: [2, 10]}
+    detected_ahead_tracks: {value: 1.38, unit: count, standing: fitted, source: cold, bounds: [1, 8]}
     # Tracks that are staged ahead as one group.
-    prestage_tracks: {value: 21.6, unit: count, standing: fitted, source: cold, bounds: [12, 36], limits: [1, 1024]}
+    prestage_tracks: {value: 13.4, unit: count, standing: fitted, source: cold, bounds: [12, 36], limits: [1, 1024]}
     # List Prefetch Optimizer streams lists that ask for this share of the tracks in their span.
     dense_list_pct: {value: 83, unit: "%", standing: estimated}
-    # Otherwise it stages a list in batches of this many, without splitting a cylinder, and takes
-    # this long to start each after the first.
-    list_batch_requests: {value: 7.05, unit: count, standing: fitted, source: cold, bounds: [5, 13], limits: [1, 1000]}
-    list_batch_us: {value: 91.7, unit: µs, standing: fitted, source: cold, bounds: [20, 200]}
+    # Otherwise it stages a list in batches of this many, without splitting a cylinder. The
+    # stages of one cylinder start this far apart.
+    list_batch_requests: {value: 5.5, unit: count, standing: fitted, source: cold, bounds: [5, 13], limits: [1, 1000]}
+    stage_start_us: {value: 50.8, unit: µs, standing: fitted, source: cold, bounds: [25, 140]}
     tracks_per_cylinder: {value: 15, unit: count, standing: published, source: IBM GX26-4577}
     # After a miss it reconnects once this many of the list's next stages have arrived.
-    reconnect_tracks: {value: 3, unit: count, standing: fitted, source: cold, bounds: [1, 9], limits: [1, 1000]}
+    reconnect_tracks: {value: 3.23, unit: count, standing: fitted, source: cold, bounds: [1, 9], limits: [1, 1000]}
 
   rank:
     strip_kb: {value: 256, unit: KB, standing: estimated}
     # A device adapter's rate, its time for a command, and the ranks that share one.
-    adapter_mb_s: {value: 425, unit: MB/s, standing: fitted, source: cold, bounds: [380, 700]}
+    adapter_mb_s: {value: 388, unit: MB/s, standing: fitted, source: cold, bounds: [330, 600]}
     adapter_command_us: {value: 5, unit: µs, standing: estimated}
     ranks_per_adapter: {value: 2, unit: count, standing: estimated}
     # Destages that a rank works on at once, for each drive.
@@ -223,7 +223,7 @@ constants:
       media_mb_s: {value: 100, unit: MB/s, standing: estimated}
       interface_mb_s: &interface {value: 550, unit: MB/s, standing: estimated}
       command_us: &command {value: 200, unit: µs, standing: published, source: Savvio ST973401SS manual}
-      read_ahead_kb: &read_ahead {value: 926, unit: KB, standing: fitted, source: cold, bounds: [600, 1400], limits: [0, 65536]}
+      read_ahead_kb: &read_ahead {value: 845, unit: KB, standing: fitted, source: cold, bounds: [650, 1250], limits: [0, 65536]}
       reorder_pct: &nearline_reorder {value: 25, unit: "%", standing: estimated}
       queue_depth: &queue_depth {value: 32, unit: count, standing: estimated, limits: [1, 256]}
     7200:
@@ -244,7 +244,7 @@ constants:
       track_seek_ms: {value: 0.2, unit: ms, standing: published, source: Savvio ST973401SS manual}
       mean_seek_ms: {value: 4.0, unit: ms, standing: published, source: Savvio ST973401SS manual}
       full_seek_ms: {value: 8.1, unit: ms, standing: published, source: Savvio ST973401SS manual}
-      media_mb_s: {value: 142, unit: MB/s, standing: fitted, source: cold, bounds: [100, 180]}
+      media_mb_s: {value: 131, unit: MB/s, standing: fitted, source: cold, bounds: [100, 180]}
       interface_mb_s: *interface
       command_us: *command
       read_ahead_kb: *read_ahead
@@ -265,12 +265,12 @@ constants:
 
   ssd:
     # A die's time for a read and for a write, and how many work in parallel.
-    read_us: {value: 138, unit: µs, standing: fitted, source: cold, bounds: [80, 240]}
+    read_us: {value: 105, unit: µs, standing: fitted, source: cold, bounds: [60, 200]}
     write_us: {value: 250, unit: µs, standing: estimated}
     dies: {value: 32, unit: count, standing: estimated, limits: [1, 256]}
     # Adjacent data that lies on one die.
     erase_block_kb: {value: 2048, unit: KB, standing: estimated}
     # The interface takes one command at a time.
     command_us: {value: 10, unit: µs, standing: estimated}
-    interface_mb_s: {value: 363, unit: MB/s, standing: fitted, source: cold, bounds: [180, 450]}
+    interface_mb_s: {value: 352, unit: MB/s, standing: fitted, source: cold, bounds: [180, 450]}
     capacity_gb: {value: 400, unit: GB, standing: estimated}

@@ -15,7 +15,8 @@ const AVERAGED_MISSES: f64 = 256.0;
 /// are often revisited: then the rest of the track from them, and on a third visit all of it.
 pub(super) fn widened(machine: &Machine, data: &DataSet, piece: Piece, visits: u8) -> Piece {
     let (whole, share) = (machine.controller.whole_track(), &data.revisits.0);
-    share.set(share.get() + (f64::from(visits > 0) - share.get()) / AVERAGED_MISSES);
+    let averaged = (AVERAGED_MISSES / machine.scale).max(AVERAGED_MISSES / 4.0);
+    share.set(share.get() + (f64::from(visits > 0) - share.get()) / averaged);
     let from_first = whole & (u32::MAX << piece.blocks.trailing_zeros());
     let blocks = match visits {
         _ if !machine.controller.stages_records => whole,

@@ -117,7 +117,9 @@ fn schedule(
         }
     }
     if streams {
-        stages.iter().for_each(|(stage, arrival)| stage.start(machine, data, arrival));
+        stages
+            .iter()
+            .for_each(|(stage, arrival)| stage.start_after(Time::ZERO, machine, data, arrival));
     } else if !stages.is_empty() {
         machine.engine.spawn(stage_in_batches(machine.clone(), data.clone(), stages));
     }
@@ -131,18 +133,20 @@ async fn stage_in_batches(
     stages: Vec<(Stage, Rc<Signal>)>,
 ) {
     let most = machine.constants.controller.list_batch_requests.round() as usize;
+    let interval = Time::us(machine.constants.controller.stage_start_us);
     let (mut first, mut end) = (0, 0);
     for cylinder in stages.chunk_by(|a, b| Rc::ptr_eq(&a.1, &b.1)) {
         if end - first + cylinder.len() > most {
             for (_, arrival) in &stages[first..end] {
                 arrival.wait(&machine.engine).await;
             }
-            if end > first {
-                machine.engine.sleep(Time::us(machine.constants.controller.list_batch_us)).await;
-            }
+
             first = end;
         }
-        cylinder.iter().for_each(|(stage, arrival)| stage.start(&machine, &data, arrival));
+        // Each cylinder's request starts its own stages, one after another.
+        for (place, (stage, arrival)) in cylinder.iter().enumerate() {
+            stage.start_after(interval * place as f64, &machine, &data, arrival);
+        }
         end += cylinder.len();
     }
 }

@@ -2,7 +2,7 @@ use crate::engine::Time;
 
 /// Seek time against distance, from a data sheet's three figures.
 ///
-/// Over a share `x` of the stroke it is `track + a x^(3/8) + b x`: the arm first accelerates and
+/// Over a share `x` of the stroke it is `track + a x^(5/16) + b x`: the arm first accelerates and
 /// settles, then coasts. `a` and `b` follow from the mean and the full-stroke time.
 pub(crate) struct SeekCurve {
     track: Time,
@@ -12,8 +12,8 @@ pub(crate) struct SeekCurve {
 }
 
 impl SeekCurve {
-    /// The means of `x^(3/8)` and of `x` between two cylinders chosen at random.
-    const MEANS: (f64, f64) = (2.0 / (1.375 * 2.375), 1.0 / 3.0);
+    /// The means of `x^(5/16)` and of `x` between two cylinders chosen at random.
+    const MEANS: (f64, f64) = (2.0 / (1.3125 * 2.3125), 1.0 / 3.0);
 
     pub fn new(cylinders: f64, track_ms: f64, mean_ms: f64, full_ms: f64) -> Self {
         let (mean, full) = (mean_ms - track_ms, (full_ms - track_ms).max(0.0));
@@ -33,6 +33,8 @@ impl SeekCurve {
         }
         let share = (cylinders - 1.0) * self.share_per_cylinder;
         let fourth_root = share.sqrt().sqrt();
-        self.track + self.accelerating * (fourth_root * fourth_root.sqrt()) + self.coasting * share
+        self.track
+            + self.accelerating * (fourth_root * fourth_root.sqrt().sqrt())
+            + self.coasting * share
     }
 }

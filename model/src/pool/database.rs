@@ -60,7 +60,7 @@ pub(crate) struct Database {
     /// Each with its horizon.
     pools: Vec<(Rc<Pool>, Cell<f64>)>,
     tables: Vec<Table>,
-    read_ahead_pages: u64,
+    read_ahead_pages: f64,
     transactions: Cell<u64>,
 }
 
@@ -93,7 +93,7 @@ impl Database {
         machine: &Rc<Machine>,
         pools: Vec<Rc<Pool>>,
         usages: Vec<Usage>,
-        read_ahead_pages: u64,
+        read_ahead_pages: f64,
     ) -> Self {
         let volumes = machine.constants.host.volumes as usize;
         let table = |usage: Usage| {
@@ -180,12 +180,13 @@ impl Database {
     ) {
         let Machine { params, constants, counters, random, .. } = &*self.machine;
         // Popular rows lie scattered, so the neighbours that read-ahead brings are not asked for.
-        for _ in 0..self.read_ahead_pages {
+        let neighbours = (self.read_ahead_pages + random.uniform()) as u64;
+        for _ in 0..neighbours {
             let unwanted = table.usage.pages + random.below(1 << 40);
             self.pools[table.usage.pool].0.touch(&table.data, unwanted, Class::Sequential);
             run.blocks += table.data.page_blocks;
         }
-        counters.add(Count::PoolMisses, 1.0 + self.read_ahead_pages as f64);
+        counters.add(Count::PoolMisses, 1.0 + neighbours as f64);
         if luck < chances.in_page_cache {
             let copy_us =
                 constants.linux.file_system_us + constants.linux.copy_page_us * run.blocks as f64;
@@ -265,7 +266,7 @@ impl Database {
     /// Of Linux's page cache, which has the memory that the pool leaves, and of the controller's.
     fn second_horizons(&self, misses: &[Misses]) -> (f64, f64) {
         let Machine { params, constants, controller, .. } = &*self.machine;
-        let read_with = 1.0 + self.read_ahead_pages as f64;
+        let read_with = 1.0 + self.read_ahead_pages;
         let mut page_cache = 0.0;
         if params.is_linux() && params.io_mode.uses_page_cache() {
             let memory_gb = params

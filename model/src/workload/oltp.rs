@@ -28,7 +28,7 @@ pub(super) fn start(machine: &Rc<Machine>) {
         updates_per_tx: mean * update_share,
         pool: 0,
     };
-    let database = Database::new(machine, vec![machine.pool.clone()], vec![usage], 0);
+    let database = Database::new(machine, vec![machine.pool.clone()], vec![usage], 0.0);
     let log = Log::new(machine);
     let (sizes, random) = (Deck::new(machine.random.fork(), 128), machine.random.fork());
     let getpage_us = params.base_cpu_per_tx_ms * 1000.0 / mean;

@@ -128,7 +128,7 @@ fn start(machine: &Rc<Machine>) {
     let (row_us, getpage_us) =
         (params.base_cpu_per_tx_ms * 1000.0 / rows_per_tx, machine.constants.db2.getpage_us);
     let read_ahead =
-        if params.read_ahead { machine.constants.order_entry.read_ahead_pages as u64 } else { 0 };
+        if params.read_ahead { machine.constants.order_entry.read_ahead_pages } else { 0.0 };
     let database = Database::new(machine, pools(machine, &usages), usages, read_ahead);
     let (log, kinds, random) =
         (Log::new(machine), Deck::new(machine.random.fork(), 128), machine.random.fork());

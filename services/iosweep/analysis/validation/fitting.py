@@ -5,15 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import least_squares
+from scipy.optimize import lsq_linear
 
 from iosweep.analysis.validation.scoring import Outcome
 
 Vector = NDArray[np.float64]
 
-# A simulation is noisy and has steps, so slopes are taken over this share of each interval.
-_SLOPE_STEP = 0.06
-_POLISH_STEPS = (0.08, 0.03)
+# A simulation is noisy and has steps, so slopes are taken over these shares of the bounds in turn.
+_RADII = (0.2, 0.15, 0.1, 0.1, 0.06, 0.06, 0.03, 0.02)
 # Draws what the data leave open toward the middle of its bounds.
 _PRIOR_WEIGHT = 0.01
 # A range counts as met this far inside it: a share of its width, or of its one end.
@@ -45,7 +44,7 @@ def fit(
     bounds: Mapping[str, tuple[float, float]],
     outcomes_at: Callable[[dict[str, float]], Sequence[Outcome]],
 ) -> dict[str, float]:
-    """Least squares on a log scale from the middle of the bounds, then a search along each axis."""
+    """Gauss-Newton steps on a log scale, from the middle of the bounds."""
     low, high = np.log(np.array(list(bounds.values()))).T
     known: dict[bytes, Vector] = {}
 
@@ -60,20 +59,16 @@ def fit(
             known[place.tobytes()] = np.concatenate([errors, _PRIOR_WEIGHT * (place - 0.5)])
         return known[place.tobytes()]
 
-    def slopes(place: Vector) -> Vector:
-        steps = np.diag(np.where(place + _SLOPE_STEP > 1, -_SLOPE_STEP, _SLOPE_STEP))
-        return np.array(
-            [(residuals(place + step) - residuals(place)) / step.sum() for step in steps]
-        ).T
+    def cost(place: Vector) -> float:
+        return float(np.square(residuals(place)).sum())
 
-    start = np.full(len(bounds), 0.5)
-    best: Vector = least_squares(
-        residuals, start, slopes, bounds=(0, 1), x_scale=0.3, ftol=0.02, max_nfev=8
-    ).x
-    for size in _POLISH_STEPS:
-        for step in np.eye(len(bounds)) * size:
-            for trial in (np.clip(best + step, 0, 1), np.clip(best - step, 0, 1)):
-                if np.square(residuals(trial)).sum() < np.square(residuals(best)).sum():
-                    best = trial
-                    break
+    best = np.full(len(bounds), 0.5)
+    for radius in _RADII:
+        steps = np.eye(len(bounds)) * radius
+        pairs = [(np.clip(best - step, 0, 1), np.clip(best + step, 0, 1)) for step in steps]
+        slopes = np.array([(residuals(up) - residuals(down)) / (up - down).sum() for down, up in pairs]).T
+        reach = (np.maximum(-best, -2 * radius), np.minimum(1 - best, 2 * radius))
+        move = lsq_linear(slopes, -residuals(best), reach).x
+        tried = [best, best + move, best + move / 2, *(place for pair in pairs for place in pair)]
+        best = min(tried, key=cost)
     return values(best)
