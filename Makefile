@@ -11,7 +11,8 @@ export PATH := $(CURDIR)/$(BIN):$(CURDIR)/.tools/bin:$(PATH):$(HOME)/.cargo/bin
 export PYO3_PYTHON := $(CURDIR)/$(BIN)/python
 
 .NOTPARALLEL:
-.PHONY: help install demo test lint format test-rust test-python test-install test-cluster docs baseline constraints clean
+.PHONY: help install demo test lint format test-rust test-python test-install test-cluster docs baseline \
+	fit fit-evidence constraints clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -32,7 +32,7 @@ GROUPS = {
     "linux-tuning": ("linux-tuning",),
 }
 FOLDS = 5
-PRECISION = {"precision_pct": 1.5}
+PRECISION = {"precision_pct": 2.0}
 
 
 def unknowns(group: str) -> dict[str, tuple[float, float]]:

@@ -1,4 +1,4 @@
-"""The simulator on one core: whole scans, the median `mixed` point, and its LRU beside libCacheSim's.
+"""The simulator on one core: whole scans, `mixed` points, and its LRU beside libCacheSim's.
 
     python -m ci.benchmarks.simulator
 
@@ -53,7 +53,8 @@ def whole_scan(params: dict[str, object]) -> str:
 def mixed_points() -> str:
     resolver, plan = Resolver(), Plan(load_spec("quickstart"))
     times = [timed(resolver.point(plan[index]).simulate, 1)[0] for index in range(0, len(plan), 5)]
-    return f"quickstart's points: median {1e3 * statistics.median(times):.1f} ms, longest {1e3 * max(times):.1f} ms"
+    median_ms, longest_ms = 1e3 * statistics.median(times), 1e3 * max(times)
+    return f"quickstart's points: median {median_ms:.1f} ms, longest {longest_ms:.1f} ms"
 
 
 def lru_beside_libcachesim(capacity: int) -> str:
@@ -81,7 +82,10 @@ def lru_beside_libcachesim(capacity: int) -> str:
     if abs(their_ratio * REFERENCES - our_misses) > 1:
         raise SystemExit(f"The misses differ: {our_misses} against {their_ratio * REFERENCES}.")
     ours, theirs = REFERENCES / our_s / 1e6, REFERENCES / their_s / 1e6
-    return f"LRU of {capacity:,} pages: {ours:.1f} million references/s, libCacheSim {theirs:.1f}: {ours / theirs:.1f} times"
+    return (
+        f"LRU of {capacity:,} pages: {ours:.1f} million references/s, "
+        f"libCacheSim {theirs:.1f}: {ours / theirs:.1f} times"
+    )
 
 
 def main() -> None:

@@ -61,10 +61,7 @@ impl Experiment<'_> {
             return Ok(Measured::whole(running));
         }
         if self.params.precision_pct == 0.0 {
-            self.advance(machine, STEPS_PER_LOOK / 10, Time::NEVER)?
-                .ne(&Pause::Finished)
-                .then(|| check_size(machine, pages / machine.counters.get(Count::PagesDone)))
-                .transpose()?;
+            check_size(machine, pages / machine.counters.get(Count::PagesDone))?;
             return self.finish(running);
         }
         let (start, mut batches) = (machine.totals(), Batches::new(machine.totals(), steps_each));
@@ -295,7 +292,10 @@ fn backlog_grows(start: &Totals, end: &Totals) -> bool {
 fn check_size(machine: &Machine, times: f64) -> Result<(), Error> {
     let pool_entries = machine.pool.capacity_blocks() / (machine.params.page_kb / 4) as f64;
     let touched = machine.counters.get(Count::PoolMisses) * times;
-    check_limits(machine.engine.steps() as f64 * times, pool_entries.min(touched))
+    let tracks = machine.counters.get(Count::TracksStaged) * times;
+    let entries =
+        pool_entries.min(touched) + machine.controller.cache.capacity_blocks().min(tracks);
+    check_limits(machine.engine.steps() as f64 * times, entries)
 }
 
 fn check_limits(steps: f64, entries: f64) -> Result<(), Error> {
@@ -305,7 +305,7 @@ fn check_limits(steps: f64, entries: f64) -> Result<(), Error> {
         Err(Error::TooLarge {
             needed: entries,
             limit: MOST_ENTRIES,
-            what: "pages in the simulated pool",
+            what: "pages and tracks in the simulated caches",
         })
     } else {
         Ok(())

@@ -71,9 +71,7 @@ def metric(name, **params):
 )
 def test_direction(name, base, parameter, in_rising_order):
     values = [metric(name, **base, **{parameter: value}) for value in in_rising_order]
-    assert all(
-        later > 1.02 * earlier for earlier, later in itertools.pairwise(values)
-    ), values
+    assert all(later > 1.02 * earlier for earlier, later in itertools.pairwise(values)), values
 
 
 def test_a_volume_without_aliases_runs_one_io_at_a_time_and_frees_the_channel():
@@ -115,9 +113,7 @@ def test_with_ssd_and_the_optimizer_reading_fewer_pages_never_takes_longer():
     times = [
         metric("elapsed_s", **scan, sampling_pct=pct) for pct in (1, 5, 10, 15, 20, 50, 80, 99)
     ]
-    assert all(later > 0.98 * earlier for earlier, later in itertools.pairwise(times)), (
-        times
-    )
+    assert all(later > 0.98 * earlier for earlier, later in itertools.pairwise(times)), times
 
 
 @pytest.mark.parametrize(

@@ -70,14 +70,14 @@ constants:
     skew: {value: 0.908, unit: ratio, standing: fitted, source: linux-tuning, bounds: [0.75, 1.05], limits: [0, 2]}
     large_table_skew: {value: 0.4, unit: ratio, standing: estimated, limits: [0, 2]}
     # That table's share of the active data, and of the pool when it has its own.
-    large_table_pct: {value: 88, unit: "%", standing: fitted, source: linux-tuning, bounds: [55, 88]}
-    large_pool_pct: {value: 10, unit: "%", standing: estimated}
+    large_table_pct: {value: 88, unit: "%", standing: fitted, source: linux-tuning, bounds: [65, 90]}
+    large_pool_pct: {value: 7, unit: "%", standing: estimated}
     # 4 KB pages that one of its rows takes; its index's key; the keys that one look-up reads.
     large_row_pages: {value: 4, unit: count, standing: estimated, limits: [1, 16]}
     large_key_bytes: {value: 200, unit: bytes, standing: estimated}
-    keys_per_lookup: {value: 81.6, unit: count, standing: fitted, source: linux-tuning, bounds: [30, 400], limits: [1, 10000]}
+    keys_per_lookup: {value: 81.6, unit: count, standing: fitted, source: linux-tuning, bounds: [30, 250], limits: [1, 10000]}
     # Neighbours that read-ahead brings with a page, on average.
-    read_ahead_pages: {value: 1.03, unit: count, standing: fitted, source: linux-tuning, bounds: [1, 5], limits: [1, 64]}
+    read_ahead_pages: {value: 1.03, unit: count, standing: fitted, source: linux-tuning, bounds: [0.5, 4], limits: [0, 64]}
 
   # link_mb_s is each way. The channel's processor spends *_start_us on an I/O, ccw_us on each FICON
   # command, and moves data at dma_mb_s. zhpf_addresses limits a list, unless it is 0. Most start
@@ -188,14 +188,14 @@ constants:
     # Tracks read in unbroken order before FICON's reader counts as sequential, and the most that
     # are then staged ahead of it.
     detect_tracks: {value: 4.48, unit: count, standing: fitted, source: cold, bounds: [2, 10]}
-    detected_ahead_tracks: {value: 1.38, unit: count, standing: fitted, source: cold, bounds: [1, 8]}
+    detected_ahead_tracks: {value: 1.38, unit: count, standing: fitted, source: cold, bounds: [1, 5]}
     # Tracks that are staged ahead as one group.
-    prestage_tracks: {value: 13.4, unit: count, standing: fitted, source: cold, bounds: [12, 36], limits: [1, 1024]}
+    prestage_tracks: {value: 13.4, unit: count, standing: fitted, source: cold, bounds: [9, 32], limits: [1, 1024]}
     # List Prefetch Optimizer streams lists that ask for this share of the tracks in their span.
     dense_list_pct: {value: 83, unit: "%", standing: estimated}
-    # Otherwise it stages a list in batches of this many, without splitting a cylinder. The
+    # Otherwise it stages a list in batches of this many, or of a cylinder if that has more. The
     # stages of one cylinder start this far apart.
-    list_batch_requests: {value: 5.5, unit: count, standing: fitted, source: cold, bounds: [5, 13], limits: [1, 1000]}
+    list_batch_requests: {value: 5.5, unit: count, standing: fitted, source: cold, bounds: [4, 10], limits: [1, 1000]}
     stage_start_us: {value: 50.8, unit: µs, standing: fitted, source: cold, bounds: [25, 140]}
     tracks_per_cylinder: {value: 15, unit: count, standing: published, source: IBM GX26-4577}
     # After a miss it reconnects once this many of the list's next stages have arrived.

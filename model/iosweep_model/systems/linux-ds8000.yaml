@@ -11,7 +11,7 @@ defaults:
   nvs_gb: 1
 # The order-entry study does not give its system's size. These were chosen to suit it.
 workload_defaults:
-  order_entry: {threads: 80, cpus: 8, active_gb: 100, buffer_pool_gb: 6, changed_pages_pct: 60}
+  order_entry: {threads: 80, cpus: 8, active_gb: 100, buffer_pool_gb: 12, changed_pages_pct: 60}
 constants:
   db2:
     deferred_write_pages: {value: 1, unit: count, standing: estimated}

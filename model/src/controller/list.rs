@@ -117,36 +117,44 @@ fn schedule(
         }
     }
     if streams {
-        stages
-            .iter()
-            .for_each(|(stage, arrival)| stage.start_after(Time::ZERO, machine, data, arrival));
+        stages.iter().for_each(|(stage, arrival)| stage.start(machine, data, arrival));
     } else if !stages.is_empty() {
         machine.engine.spawn(stage_in_batches(machine.clone(), data.clone(), stages));
     }
     awaited
 }
 
-/// A batch is as many whole cylinders as fit, and one at least. It starts when the last has arrived.
+/// A batch is a few stages, or all that are left of a cylinder. It starts when the last has arrived.
 async fn stage_in_batches(
     machine: Rc<Machine>,
     data: Rc<DataSet>,
     stages: Vec<(Stage, Rc<Signal>)>,
 ) {
-    let most = machine.constants.controller.list_batch_requests.round() as usize;
-    let interval = Time::us(machine.constants.controller.stage_start_us);
-    let (mut first, mut end) = (0, 0);
-    for cylinder in stages.chunk_by(|a, b| Rc::ptr_eq(&a.1, &b.1)) {
-        if end - first + cylinder.len() > most {
-            for (_, arrival) in &stages[first..end] {
-                arrival.wait(&machine.engine).await;
-            }
-
-            first = end;
-        }
+    let costs = &machine.constants.controller;
+    let same_cylinder = |a: &(Stage, Rc<Signal>), b: &(Stage, Rc<Signal>)| Rc::ptr_eq(&a.1, &b.1);
+    let mut left = &stages[..];
+    while let Some(cylinder) = left.chunk_by(same_cylinder).next() {
+        // Rounded at random, so that the response to the size is gradual.
+        let size = (costs.list_batch_requests + machine.random.uniform()) as usize;
+        let batch;
+        (batch, left) = left.split_at(size.clamp(cylinder.len(), left.len()));
+        let staged = Rc::new(Signal::after(batch.len()));
         // Each cylinder's request starts its own stages, one after another.
-        for (place, (stage, arrival)) in cylinder.iter().enumerate() {
-            stage.start_after(interval * place as f64, &machine, &data, arrival);
+        for (place, (stage, arrival)) in
+            batch.chunk_by(same_cylinder).flat_map(|stages| stages.iter().enumerate())
+        {
+            let (own, data, stage, arrival, staged) =
+                (machine.clone(), data.clone(), *stage, arrival.clone(), staged.clone());
+            machine.engine.spawn(async move {
+                if place > 0 {
+                    own.engine
+                        .sleep(Time::us(own.constants.controller.stage_start_us * place as f64))
+                        .await;
+                }
+                stage.deliver(&own, &data, &arrival).await;
+                staged.fire(&own.engine);
+            });
         }
-        end += cylinder.len();
+        staged.wait(&machine.engine).await;
     }
 }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::cache::Found;
 use super::stage::{Cause, Stage};
 use crate::data_set::{DataSet, Piece, Run};
-use crate::engine::{Signal, Time};
+use crate::engine::Signal;
 use crate::lru::Class;
 use crate::machine::Machine;
 
@@ -112,11 +112,7 @@ fn stage_strip(
     for track in first..end {
         controller.cache.expect(data, whole(track), Class::Sequential, &arrival);
     }
-    Stage { first: whole(first), tracks: end - first, cause: Cause::Sequence }.start_after(
-        Time::ZERO,
-        machine,
-        data,
-        &arrival,
-    );
+    Stage { first: whole(first), tracks: end - first, cause: Cause::Sequence }
+        .start(machine, data, &arrival);
     Some(arrival)
 }

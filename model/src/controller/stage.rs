@@ -71,18 +71,9 @@ impl Stage {
     }
 
     /// Delivers in the background.
-    pub fn start_after(
-        self,
-        delay: Time,
-        machine: &Rc<Machine>,
-        data: &Rc<DataSet>,
-        arrival: &Rc<Signal>,
-    ) {
+    pub fn start(self, machine: &Rc<Machine>, data: &Rc<DataSet>, arrival: &Rc<Signal>) {
         let (own, data, arrival) = (machine.clone(), data.clone(), arrival.clone());
         machine.engine.spawn(async move {
-            if delay > Time::ZERO {
-                own.engine.sleep(delay).await;
-            }
             self.deliver(&own, &data, &arrival).await;
         });
     }

@@ -66,7 +66,9 @@ def fit(
     for radius in _RADII:
         steps = np.eye(len(bounds)) * radius
         pairs = [(np.clip(best - step, 0, 1), np.clip(best + step, 0, 1)) for step in steps]
-        slopes = np.array([(residuals(up) - residuals(down)) / (up - down).sum() for down, up in pairs]).T
+        slopes = np.array(
+            [(residuals(up) - residuals(down)) / (up - down).sum() for down, up in pairs]
+        ).T
         reach = (np.maximum(-best, -2 * radius), np.minimum(1 - best, 2 * radius))
         move = lsq_linear(slopes, -residuals(best), reach).x
         tried = [best, best + move, best + move / 2, *(place for pair in pairs for place in pair)]

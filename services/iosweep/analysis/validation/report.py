@@ -23,6 +23,7 @@ body {font: 15px/1.45 system-ui, sans-serif; color: #1f2933}
 body {max-width: 62rem; margin: 2rem auto; padding: 0 1rem}
 h2 {margin: 2.5rem 0 0} svg {max-width: 100%; height: auto} p.source, td.note {color: #616e7c}
 table {border-collapse: collapse; width: 100%; font-size: 14px}
+td:not(.note) {white-space: nowrap}
 th, td {text-align: left; padding: .25rem .6rem; border-bottom: 1px solid #e4e7eb}
 .number {text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap}
 tr.fails {background: #fdebe3}
