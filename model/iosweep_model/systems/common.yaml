@@ -13,10 +13,10 @@ constants:
     io_end_us: {value: 4, unit: µs, standing: estimated}
     # For each 4 KB of an I/O; and more for each, to fix and free its buffer, without page_fix.
     io_page_us: {value: 0.85, unit: µs, standing: published, source: "IBM Redpaper REDP-4862: a list of 32 pages costs an eighth of 32 single reads"}
-    page_fix_us: {value: 2.77, unit: µs, standing: fitted, source: midaw, bounds: [1, 6]}
+    page_fix_us: {value: 2.62, unit: µs, standing: fitted, source: midaw, bounds: [1, 6]}
     # To refill the processor's caches after a transaction's wait, and its multiple beside batch work.
-    cache_refill_us: {value: 2.73, unit: µs, standing: fitted, source: zhyperlink-read, bounds: [1, 9]}
-    background_refill_factor: {value: 3.77, unit: ratio, standing: fitted, source: zhyperlink-read, bounds: [1.5, 8]}
+    cache_refill_us: {value: 1.72, unit: µs, standing: fitted, source: zhyperlink-read, bounds: [1, 9]}
+    background_refill_factor: {value: 5.97, unit: ratio, standing: fitted, source: zhyperlink-read, bounds: [1.5, 8]}
     # Each of n processors runs at n to the minus this of one alone.
     multiprocessor_exponent: {value: 0.04, unit: ratio, standing: estimated, limits: [0, 1]}
     # A zIIP runs at this speed where the general processors are slowed below it.
@@ -37,7 +37,7 @@ constants:
     sequential_prefetch_kb: {value: 256, unit: KB, standing: estimated}
     load_write_kb: {value: 256, unit: KB, standing: estimated}
     copy_write_kb: {value: 480, unit: KB, standing: estimated}
-    recover_write_kb: {value: 41.5, unit: KB, standing: fitted, source: midaw, bounds: [32, 192]}
+    recover_write_kb: {value: 78.4, unit: KB, standing: fitted, source: midaw, bounds: [32, 192]}
     log_write_kb: {value: 128, unit: KB, standing: estimated}
     deferred_write_pages: {value: 8, unit: count, standing: estimated, limits: [1, 256]}
     log_bytes_per_update: {value: 300, unit: bytes, standing: estimated}
@@ -46,7 +46,7 @@ constants:
     # For `insert` and `reorg`: keys in a full leaf, rows in a transaction, and the work of a split.
     keys_per_leaf: {value: 200, unit: count, standing: estimated, limits: [2, 10000]}
     rows_per_commit: {value: 10, unit: count, standing: estimated, limits: [1, 10000]}
-    split_us: {value: 560, unit: µs, standing: fitted, source: zhyperlink-write, bounds: [50, 1000]}
+    split_us: {value: 536, unit: µs, standing: fitted, source: zhyperlink-write, bounds: [50, 1000]}
 
   linux:
     # To copy 4 KB from the page cache.
@@ -67,17 +67,17 @@ constants:
 
   order_entry:
     # Zipf exponents of the stock table and of the table with very large rows.
-    skew: {value: 0.908, unit: ratio, standing: fitted, source: linux-tuning, bounds: [0.75, 1.05], limits: [0, 2]}
+    skew: {value: 0.918, unit: ratio, standing: fitted, source: linux-tuning, bounds: [0.75, 1.05], limits: [0, 2]}
     large_table_skew: {value: 0.4, unit: ratio, standing: estimated, limits: [0, 2]}
     # That table's share of the active data, and of the pool when it has its own.
-    large_table_pct: {value: 88, unit: "%", standing: fitted, source: linux-tuning, bounds: [65, 90]}
+    large_table_pct: {value: 76.5, unit: "%", standing: fitted, source: linux-tuning, bounds: [65, 90]}
     large_pool_pct: {value: 7, unit: "%", standing: estimated}
     # 4 KB pages that one of its rows takes; its index's key; the keys that one look-up reads.
     large_row_pages: {value: 4, unit: count, standing: estimated, limits: [1, 16]}
     large_key_bytes: {value: 200, unit: bytes, standing: estimated}
-    keys_per_lookup: {value: 81.6, unit: count, standing: fitted, source: linux-tuning, bounds: [30, 250], limits: [1, 10000]}
+    keys_per_lookup: {value: 147, unit: count, standing: fitted, source: linux-tuning, bounds: [30, 250], limits: [1, 10000]}
     # Neighbours that read-ahead brings with a page, on average.
-    read_ahead_pages: {value: 1.03, unit: count, standing: fitted, source: linux-tuning, bounds: [0.5, 4], limits: [0, 64]}
+    read_ahead_pages: {value: 1.41, unit: count, standing: fitted, source: linux-tuning, bounds: [0.5, 4], limits: [0, 64]}
 
   # link_mb_s is each way. The channel's processor spends *_start_us on an I/O, ccw_us on each FICON
   # command, and moves data at dma_mb_s. zhpf_addresses limits a list, unless it is 0. Most start
@@ -95,7 +95,7 @@ constants:
       ficon_start_us: {value: 45, unit: µs, standing: estimated}
       zhpf_start_us: {value: 32, unit: µs, standing: estimated}
       ccw_us: {value: 11.7, unit: µs, standing: fitted, source: midaw, bounds: [6, 24]}
-      dma_mb_s: {value: 522, unit: MB/s, standing: fitted, source: midaw, bounds: [300, 1000]}
+      dma_mb_s: {value: 520, unit: MB/s, standing: fitted, source: midaw, bounds: [300, 1000]}
       zhpf_addresses: &short_list {value: 22, unit: count, standing: published, source: IBM Redpaper REDP-4862, limits: [0, 1000]}
     express4:
       link_mb_s: {value: 400, unit: MB/s, standing: estimated}
@@ -165,46 +165,46 @@ constants:
     ficon_command_us: {value: 150, unit: µs, standing: estimated}
     zhpf_command_us: {value: 160, unit: µs, standing: estimated}
     # For each run of adjacent pages: a FICON locate and its read, or an address in a zHPF list.
-    locate_us: {value: 54.8, unit: µs, standing: fitted, source: cached, bounds: [25, 110]}
+    locate_us: {value: 54.7, unit: µs, standing: fitted, source: cached, bounds: [25, 110]}
     address_us: {value: 11.7, unit: µs, standing: fitted, source: cached, bounds: [4, 25]}
     # For each record moved, and more for each that is formatted.
-    record_us: {value: 8.44, unit: µs, standing: fitted, source: cached, bounds: [2, 16]}
+    record_us: {value: 8.4, unit: µs, standing: fitted, source: cached, bounds: [2, 16]}
     format_record_us: {value: 6, unit: µs, standing: estimated}
     # The port's time for one FICON data command.
     ccw_us: {value: 14, unit: µs, standing: estimated}
-    frame_overhead_pct: {value: 6.73, unit: "%", standing: fitted, source: midaw, bounds: [3, 15]}
+    frame_overhead_pct: {value: 7.48, unit: "%", standing: fitted, source: midaw, bounds: [3, 15]}
     # To secure a write in the other server's memory, and at a Metro Mirror secondary.
     write_us: {value: 110, unit: µs, standing: estimated}
     mirror_us: {value: 200, unit: µs, standing: estimated}
     # To disconnect on a miss, and to reconnect once the data is there.
-    miss_us: {value: 355, unit: µs, standing: fitted, source: cold, bounds: [200, 450]}
+    miss_us: {value: 352, unit: µs, standing: fitted, source: cold, bounds: [200, 450]}
     # A track's data, and what the gaps between its records add on the drives.
     track_kb: {value: 48, unit: KB, standing: published, source: IBM GX26-4577, limits: [32, 64]}
     gap_pct: {value: 15, unit: "%", standing: published, source: IBM Redpaper REDP-4862}
     # The most of the cache that sequential readers hold.
     sequential_cache_pct: {value: 20, unit: "%", standing: estimated}
     # Stages grow from records to tracks once this share of the misses revisits a track.
-    widen_revisit_pct: {value: 49.6, unit: "%", standing: fitted, source: cold, bounds: [30, 80]}
+    widen_revisit_pct: {value: 48.7, unit: "%", standing: fitted, source: cold, bounds: [30, 80]}
     # Tracks read in unbroken order before FICON's reader counts as sequential, and the most that
     # are then staged ahead of it.
-    detect_tracks: {value: 4.48, unit: count, standing: fitted, source: cold, bounds: [2, 10]}
-    detected_ahead_tracks: {value: 1.38, unit: count, standing: fitted, source: cold, bounds: [1, 5]}
+    detect_tracks: {value: 4.47, unit: count, standing: fitted, source: cold, bounds: [2, 10]}
+    detected_ahead_tracks: {value: 1.32, unit: count, standing: fitted, source: cold, bounds: [1, 5]}
     # Tracks that are staged ahead as one group.
-    prestage_tracks: {value: 13.4, unit: count, standing: fitted, source: cold, bounds: [9, 32], limits: [1, 1024]}
+    prestage_tracks: {value: 9, unit: count, standing: fitted, source: cold, bounds: [9, 32], limits: [1, 1024]}
     # List Prefetch Optimizer streams lists that ask for this share of the tracks in their span.
     dense_list_pct: {value: 83, unit: "%", standing: estimated}
     # Otherwise it stages a list in batches of this many, or of a cylinder if that has more. The
     # stages of one cylinder start this far apart.
-    list_batch_requests: {value: 5.5, unit: count, standing: fitted, source: cold, bounds: [4, 10], limits: [1, 1000]}
-    stage_start_us: {value: 50.8, unit: µs, standing: fitted, source: cold, bounds: [25, 140]}
+    list_batch_requests: {value: 6.1, unit: count, standing: fitted, source: cold, bounds: [4, 10], limits: [1, 1000]}
+    stage_start_us: {value: 53.4, unit: µs, standing: fitted, source: cold, bounds: [25, 140]}
     tracks_per_cylinder: {value: 15, unit: count, standing: published, source: IBM GX26-4577}
     # After a miss it reconnects once this many of the list's next stages have arrived.
-    reconnect_tracks: {value: 3.23, unit: count, standing: fitted, source: cold, bounds: [1, 9], limits: [1, 1000]}
+    reconnect_tracks: {value: 3.22, unit: count, standing: fitted, source: cold, bounds: [1, 9], limits: [1, 1000]}
 
   rank:
     strip_kb: {value: 256, unit: KB, standing: estimated}
     # A device adapter's rate, its time for a command, and the ranks that share one.
-    adapter_mb_s: {value: 388, unit: MB/s, standing: fitted, source: cold, bounds: [330, 600]}
+    adapter_mb_s: {value: 413, unit: MB/s, standing: fitted, source: cold, bounds: [330, 600]}
     adapter_command_us: {value: 5, unit: µs, standing: estimated}
     ranks_per_adapter: {value: 2, unit: count, standing: estimated}
     # Destages that a rank works on at once, for each drive.
@@ -223,7 +223,7 @@ constants:
       media_mb_s: {value: 100, unit: MB/s, standing: estimated}
       interface_mb_s: &interface {value: 550, unit: MB/s, standing: estimated}
       command_us: &command {value: 200, unit: µs, standing: published, source: Savvio ST973401SS manual}
-      read_ahead_kb: &read_ahead {value: 845, unit: KB, standing: fitted, source: cold, bounds: [650, 1250], limits: [0, 65536]}
+      read_ahead_kb: &read_ahead {value: 870, unit: KB, standing: fitted, source: cold, bounds: [650, 1250], limits: [0, 65536]}
       reorder_pct: &nearline_reorder {value: 25, unit: "%", standing: estimated}
       queue_depth: &queue_depth {value: 32, unit: count, standing: estimated, limits: [1, 256]}
     7200:
@@ -265,7 +265,7 @@ constants:
 
   ssd:
     # A die's time for a read and for a write, and how many work in parallel.
-    read_us: {value: 105, unit: µs, standing: fitted, source: cold, bounds: [60, 200]}
+    read_us: {value: 111, unit: µs, standing: fitted, source: cold, bounds: [60, 200]}
     write_us: {value: 250, unit: µs, standing: estimated}
     dies: {value: 32, unit: count, standing: estimated, limits: [1, 256]}
     # Adjacent data that lies on one die.

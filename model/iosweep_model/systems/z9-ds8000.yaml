@@ -19,13 +19,13 @@ constants:
     port_mb_s: {value: 200, unit: MB/s, standing: published, source: IBM Redpaper on the MIDAW facility}
     bus_mb_s: {value: 1120, unit: MB/s, standing: fitted, source: midaw, bounds: [700, 2000]}
     bus_ccw_us: {value: 0.5, unit: µs, standing: estimated}
-    ficon_command_us: {value: 126, unit: µs, standing: fitted, source: midaw, bounds: [100, 350]}
+    ficon_command_us: {value: 103, unit: µs, standing: fitted, source: midaw, bounds: [100, 350]}
     zhpf_command_us: {value: 200, unit: µs, standing: estimated}
     locate_us: {value: 80, unit: µs, standing: estimated}
-    record_us: {value: 7.88, unit: µs, standing: fitted, source: midaw, bounds: [2, 12]}
-    format_record_us: {value: 9.63, unit: µs, standing: fitted, source: midaw, bounds: [3, 25]}
-    ccw_us: {value: 25.5, unit: µs, standing: fitted, source: midaw, bounds: [14, 40]}
-    write_us: {value: 235, unit: µs, standing: fitted, source: midaw, bounds: [90, 400]}
+    record_us: {value: 8.49, unit: µs, standing: fitted, source: midaw, bounds: [2, 12]}
+    format_record_us: {value: 14.9, unit: µs, standing: fitted, source: midaw, bounds: [3, 25]}
+    ccw_us: {value: 26.1, unit: µs, standing: fitted, source: midaw, bounds: [14, 40]}
+    write_us: {value: 234, unit: µs, standing: fitted, source: midaw, bounds: [90, 400]}
     mirror_us: {value: 350, unit: µs, standing: estimated}
     miss_us: {value: 450, unit: µs, standing: estimated}
   rank:

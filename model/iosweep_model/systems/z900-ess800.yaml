@@ -16,7 +16,7 @@ constants:
     ficon_command_us: {value: 400, unit: µs, standing: estimated}
     locate_us: {value: 130, unit: µs, standing: estimated}
     record_us: {value: 25, unit: µs, standing: estimated}
-    ccw_us: {value: 35.8, unit: µs, standing: fitted, source: midaw, bounds: [24, 60]}
+    ccw_us: {value: 36, unit: µs, standing: fitted, source: midaw, bounds: [24, 60]}
     write_us: {value: 400, unit: µs, standing: estimated}
     miss_us: {value: 700, unit: µs, standing: estimated}
   rank:
