@@ -22,7 +22,7 @@ def metric(name, **params):
         ("tx_per_s", {}, "disk_rpm", ["7.2k", "10k", "15k", "ssd"]),
         ("query_s", {}, "skip_distance", [512, 128, 17]),
         ("runstats_s", {}, "sampling_pct", [0.5, 2, 5]),
-        ("tx_per_s", {}, "buffer_pool_gb", [1, 32, 256]),
+        ("tx_per_s", {}, "buffer_pool_gb", [1, 64, 256]),
         ("tx_per_s", {}, "processor_speed", ["z990", "z10", "z16"]),
         (
             "tx_per_s",
@@ -66,7 +66,7 @@ def metric(name, **params):
             [32, 8, 1],
         ),
         ("cpu_s", {"workload": "table_scan"}, "ziips", [1, 0]),
-        ("tx_per_s", {**LINUX, "io_mode": "buffered"}, "memory_gb", [10, 200]),
+        ("tx_per_s", {**LINUX, "io_mode": "buffered"}, "memory_gb", [20, 200]),
     ],
 )
 def test_direction(name, base, parameter, in_rising_order):

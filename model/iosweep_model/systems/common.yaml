@@ -189,8 +189,9 @@ constants:
     # are then staged ahead of it.
     detect_tracks: {value: 4.47, unit: count, standing: fitted, source: cold, bounds: [2, 10]}
     detected_ahead_tracks: {value: 1.32, unit: count, standing: fitted, source: cold, bounds: [1, 5]}
-    # Tracks that are staged ahead as one group.
+    # Tracks that are staged ahead as one group, and how many more while the drives must seek for them.
     prestage_tracks: {value: 9, unit: count, standing: fitted, source: cold, bounds: [9, 32], limits: [1, 1024]}
+    prestage_growth_tracks: {value: 100, unit: count, standing: estimated, limits: [0, 1024]}
     # List Prefetch Optimizer streams lists that ask for this share of the tracks in their span.
     dense_list_pct: {value: 83, unit: "%", standing: estimated}
     # Otherwise it stages a list in batches of this many, or of a cylinder if that has more. The

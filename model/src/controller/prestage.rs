@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::cache::Found;
 use super::stage::{Cause, Stage};
 use crate::data_set::{DataSet, Piece, Run};
-use crate::engine::Signal;
+use crate::engine::{Signal, Time};
 use crate::lru::Class;
 use crate::machine::Machine;
 
@@ -18,6 +18,8 @@ pub(crate) struct Stream {
     streak: Cell<(u64, u64)>,
     /// A moving average of the share of their span's tracks that recent lists asked for.
     density: Cell<f64>,
+    /// Tracks by which its groups have grown.
+    growth: Cell<u64>,
     next: Cell<u64>,
     goal: Cell<u64>,
     is_staging: Cell<bool>,
@@ -54,19 +56,34 @@ pub(super) fn is_dense(
     density.get() * 100.0 >= machine.constants.controller.dense_list_pct
 }
 
-/// Keeps the full depth staged beyond the tracks that are being read.
+/// Beyond the tracks being read: one group that the reader will work through, and one on its way.
 pub(super) fn stream_ahead(machine: &Rc<Machine>, data: &Rc<DataSet>, reading: Range<u64>) {
-    stage_ahead(machine, data, reading.end..reading.end + depth(machine));
+    stage_ahead(machine, data, reading.end..reading.end + 2 * group(machine, data));
 }
 
-/// One group that the reader works through, and one that is on its way.
-fn depth(machine: &Machine) -> u64 {
-    2 * machine.constants.controller.prestage_tracks as u64
+fn group(machine: &Machine, data: &DataSet) -> u64 {
+    machine.constants.controller.prestage_tracks as u64 + data.stream.growth.get()
+}
+
+/// Groups grow while they spend more time waiting for the drives than moving, and shrink otherwise.
+fn adapt(machine: &Machine, data: &DataSet, tracks: u64, took: Time) {
+    let (constants, growth) = (&machine.constants, &data.stream.growth);
+    let moving =
+        Time::to_move(tracks as f64 * machine.ranks.track_bytes(), constants.rank.adapter_mb_s);
+    let most = constants.controller.prestage_growth_tracks as u64;
+    growth.set(if took > moving * 2.0 {
+        most.min(growth.get() + tracks / 2)
+    } else {
+        growth.get() * 7 / 8
+    });
 }
 
 fn stage_ahead(machine: &Rc<Machine>, data: &Rc<DataSet>, tracks: Range<u64>) {
     let stream = &data.stream;
-    let has_jumped_back = stream.next.get() > tracks.end + 2 * depth(machine);
+    let has_jumped_back = stream.next.get()
+        > tracks.end
+            + 4 * (machine.constants.controller.prestage_growth_tracks as u64
+                + group(machine, data));
     if has_jumped_back || stream.next.get() < tracks.start {
         stream.next.set(tracks.start);
     }
@@ -82,8 +99,9 @@ async fn stage_groups(machine: Rc<Machine>, data: Rc<DataSet>) {
     let (stream, strip) = (&data.stream, machine.ranks.tracks_per_strip);
     let mut arrivals = Vec::new();
     while stream.next.get() < stream.goal.get() {
-        let mut track = stream.next.get();
-        let end = stream.goal.get().min((track + depth(&machine) / 2).next_multiple_of(strip));
+        let (first, started) = (stream.next.get(), machine.engine.now());
+        let mut track = first;
+        let end = stream.goal.get().min((track + group(&machine, &data)).next_multiple_of(strip));
         stream.next.set(end);
         while track < end {
             let strip_end = end.min((track + 1).next_multiple_of(strip));
@@ -93,6 +111,7 @@ async fn stage_groups(machine: Rc<Machine>, data: Rc<DataSet>) {
         for arrival in arrivals.drain(..) {
             arrival.wait(&machine.engine).await;
         }
+        adapt(&machine, &data, end - first, machine.engine.now() - started);
     }
     stream.is_staging.set(false);
 }
