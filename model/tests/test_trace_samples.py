@@ -1,14 +1,9 @@
 """Real traces, which may not be redistributed, against LRU misses that were counted elsewhere."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from iosweep_model import evaluate
 from iosweep_model.traces import TraceFile
-
-pytestmark = pytest.mark.skipif("IOSWEEP_SAMPLES" not in os.environ, reason="no IOSWEEP_SAMPLES")
 
 # File, format, page references, and the misses at each size of pool in pages.
 KNOWN = [
@@ -32,18 +27,15 @@ KNOWN = [
 ]
 
 
-def sample(name):
-    return Path(os.environ["IOSWEEP_SAMPLES"], "traces", name)
-
-
 @pytest.mark.parametrize(("name", "trace_format", "references", "misses"), KNOWN)
-def test_the_replay_and_the_curve_have_the_known_misses(name, trace_format, references, misses):
-    found, curve = TraceFile(sample(name), name).curve("auto", "", 4, 0)
+def test_the_replay_and_the_curve_have_the_known_misses(
+    name, trace_format, references, misses, samples
+):
+    trace = samples / "traces" / name
+    found, curve = TraceFile(trace, name).curve("auto", "", 4, 0)
     assert (found, curve.references) == (trace_format, references)
     for pages, expected in misses.items():
-        result = evaluate(
-            workload="trace", trace_file=sample(name), buffer_pool_gb=f"{4 * pages}KB"
-        )
+        result = evaluate(workload="trace", trace_file=trace, buffer_pool_gb=f"{4 * pages}KB")
         assert result.metrics["pool_requests"] == references
         assert result.metrics["pool_misses"] == curve.misses(pages) == expected
         assert result.metrics["pool_first_touch_misses"] == curve.distinct_pages
@@ -53,9 +45,9 @@ def test_the_replay_and_the_curve_have_the_known_misses(name, trace_format, refe
     ("name", "reads", "requests"),
     [("mqsim-tpcc-small.trace", 4381, 6999), ("msr-cambridge1-sample.csv", 508, 1000)],
 )
-def test_reads_are_told_from_writes(name, reads, requests, tmp_path):
+def test_reads_are_told_from_writes(name, reads, requests, samples, tmp_path):
     # After a request for a page of its own, no request finds anything in a pool of one page.
-    lines = sample(name).read_text().splitlines()
+    lines = (samples / "traces" / name).read_text().splitlines()
     other = "0 99 0 16 0" if "mqsim" in name else "0,other,0,Write,0,4096,0"
     (tmp_path / name).write_text("".join(f"{line}\n{other}\n" for line in lines))
     metrics = evaluate(

@@ -11,7 +11,6 @@ from ci.fixtures.tracking import point_runs
 
 import iosweep
 from iosweep.analysis.query import ResultQuery
-from iosweep.cli import main
 from iosweep.formatting import number
 from iosweep.spec import load_spec
 from iosweep.store import StoreUnavailableError, Writer, open_store
@@ -27,16 +26,6 @@ SITE = "format: 1\n"
 def _never_on_ray(monkeypatch):
     monkeypatch.setattr("iosweep.sweep.scheduler.Scheduler._move_to_ray_if_it_pays", lambda *_: 0)
     monkeypatch.setattr("iosweep.sweep.heartbeat._INTERVAL_S", 0.2)
-
-
-@pytest.fixture
-def cli(capsys, untracked):
-    def cli(*arguments, status=0):
-        assert main(list(map(str, arguments))) == status, capsys.readouterr().err
-        out, cli.errors = capsys.readouterr()
-        return json.loads(out) if "--json" in arguments and out else out
-
-    return cli
 
 
 def counts(summary):

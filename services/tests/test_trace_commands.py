@@ -1,26 +1,14 @@
 """Traces on the command line: `curve`, and sweeps, which keep a trace by its content."""
 
-import json
 import os
 
 import pytest
 
-from iosweep.cli import main
 from iosweep.spec import load_spec
 from iosweep.store import open_store
 from iosweep.sweep.creation import create_sweep
 
 SWEEP = ("run", "workload=trace", "buffer_pool_gb=8KB,12KB", "--name=trial", "--json")
-
-
-@pytest.fixture
-def cli(capsys, untracked):
-    def cli(*arguments, status=0):
-        assert main(list(map(str, arguments))) == status, capsys.readouterr().err
-        out, cli.errors = capsys.readouterr()
-        return json.loads(out) if "--json" in arguments and out else out
-
-    return cli
 
 
 @pytest.fixture
