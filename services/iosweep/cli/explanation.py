@@ -27,18 +27,11 @@ class Explanation:
 
     def as_json(self) -> dict[str, object]:
         outcome = self._nearest.outcome
-        check = outcome.check
         return {
             "time_by_layer": self._result.time_by_layer,
             "nearest_check": {
-                "study": check.study,
-                "id": check.id,
-                "metric": check.metric,
-                "value": check.value,
-                "range": check.range,
-                "predicted": outcome.predicted,
-                "error_pct": outcome.error_pct,
-                "role": check.role,
+                **outcome.figures(),
+                "role": outcome.check.role,
                 "differs": self._nearest.differs,
                 "source": self._nearest.source,
             },

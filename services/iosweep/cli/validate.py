@@ -107,16 +107,9 @@ def _print_study(study: "Study", outcomes: Sequence["Outcome"]) -> None:
 
 
 def _as_json(outcome: "Outcome") -> dict[str, object]:
-    check = outcome.check
     return {
-        "study": check.study,
-        "id": check.id,
-        "metric": check.metric,
-        "value": check.value,
-        "range": check.range,
-        "predicted": outcome.predicted,
-        "error_pct": outcome.error_pct,
+        **outcome.figures(),
         "verdict": outcome.verdict,
-        "role": check.role or None,
+        "role": outcome.check.role or None,
         "reason": outcome.reason or None,
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from sqlalchemy import Connection, Update, delete, update
@@ -13,7 +13,7 @@ from iosweep.store.catalog import reread
 from iosweep.store.database import Database
 from iosweep.store.errors import LeaseLostError
 from iosweep.store.outcomes import Outcomes
-from iosweep.store.records import LEASE_S, FinalState, Lease, Progress, Sweep, Track
+from iosweep.store.records import LEASE_S, FinalState, Lease, Progress, Sweep
 from iosweep.store.sql import now
 from iosweep.store.tables import failures, sweeps
 from iosweep_model import Point
@@ -58,10 +58,6 @@ class Writer:
         with self._leased(failed=0) as (connection, progress):
             connection.execute(delete(failures).where(failures.c.sweep_id == self.sweep.id))
             return progress
-
-    def set_track(self, track: Track) -> None:
-        with self._leased(track=track):
-            self.sweep = replace(self.sweep, track=track)
 
     def release(self, state: FinalState, message: str | None = None) -> Sweep:
         """Ends the lease. Its token stays, so that this can be repeated if the reply is lost."""

@@ -23,11 +23,6 @@ def run_url(experiment_id: str | None, run_id: str | None, base: str | None = No
     return _url(base, experiment_id, "runs", run_id) if experiment_id and run_id else None
 
 
-def front_url(base: str) -> str:
-    """The list of experiments."""
-    return f"{base}/#/experiments{_MODE}"
-
-
 def where_tracked(store: "Store", sweep: "Sweep") -> str:
     """The address of the sweep in MLflow, or else the command that leads there."""
     sweep = store.refresh(sweep)

@@ -71,6 +71,18 @@ class Outcome:
         is_within = self.check.value is None and self.holds
         return "" if self.error_pct is None or is_within else f"{self.error_pct:+.1f} %"
 
+    def figures(self) -> dict[str, object]:
+        """The check and its prediction, as `--json` gives them."""
+        return {
+            "study": self.check.study,
+            "id": self.check.id,
+            "metric": self.check.metric,
+            "value": self.check.value,
+            "range": self.check.range,
+            "predicted": self.predicted,
+            "error_pct": self.error_pct,
+        }
+
 
 @dataclass(frozen=True)
 class Score:
