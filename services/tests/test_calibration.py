@@ -147,3 +147,9 @@ def test_what_cannot_be_fitted_is_refused(arguments, message, capsys):
     assert main(["calibrate", str(REPORTS / arguments[0]), *arguments[1:], "-o", "site.yaml"]) == 2
     assert message in capsys.readouterr().err
     assert not Path("site.yaml").exists()
+
+
+def test_a_device_report_alone_fits_a_hit_ratio_and_not_a_slow_ssd(calibrated):
+    result = calibrated(REPORTS / "rmf-device.txt")
+    assert "read_hit_pct" in result["fitted"]
+    assert not any(name.startswith("ssd") for name in result["fitted"])

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 _VERDICTS = {
     "good": "A good fit: it also predicts the measurements that were left out.",
     "unconfirmed": (
-        "An unconfirmed fit: it matches the measurements, but they are too few to show that it "
-        "predicts others. Measure at more loads or sizes."
+        "An unconfirmed fit: it matches these measurements, but has not been shown to predict "
+        "others. Measure at more loads or sizes."
     ),
     "poor": (
         "A poor fit: within physical bounds, the model cannot match these measurements. "

@@ -70,6 +70,11 @@ def storage_observations(records: Iterable[Activity], reading: Reading) -> Itera
         elif not record.name or reading.wants(record.name, record.place):
             intervals.setdefault((record.study, record.interval), []).append(record)
     for group in intervals.values():
+        if not any(isinstance(record, CacheActivity) for record in group):
+            reading.note(
+                "Without cache activity of the same interval, every I/O is taken as a read, and a "
+                "fit cannot tell a slow drive from a low hit ratio. Add it, or read_hit_pct=N."
+            )
         yield _observed(group)
     if intervals and not {"system", "ranks", "disk_rpm"} <= reading.settings.keys():
         reading.note(

@@ -6,8 +6,8 @@ from statistics import median_low
 
 from iosweep.analysis.validation import Check
 from iosweep.importers.calibration.errors import SITE, misfit
-from iosweep.importers.calibration.knobs import POOL_METRICS, Params, drive_class
-from iosweep.importers.calibration.site import with_constants, with_defaults
+from iosweep.importers.calibration.knobs import POOL_METRICS, Knob, Params, drive_class, knobs_for
+from iosweep.importers.calibration.site import with_constants, with_defaults, with_fitted
 from iosweep.importers.measurements_file import shared
 from iosweep_model import PARAMETERS, SSD, InputError, Resolver, Value
 from iosweep_model.system import System
@@ -44,6 +44,11 @@ class Start:
     def resolved(self, checks: Sequence[Check]) -> list[Params]:
         resolver = Resolver(systems={SITE: self.system})
         return [resolver.point({**check.params, "system": SITE}).params for check in checks]
+
+    def prepared(self, checks: Sequence[Check]) -> tuple[list[Knob], System]:
+        """The knobs, and the system with each at its start, which may not be its default."""
+        knobs = knobs_for(checks, self.resolved(checks), self.system, self.is_local)
+        return knobs, with_fitted(self.system, {k.name: k.start for k in knobs if k.is_parameter})
 
 
 def named_system(checks: Sequence[Check]) -> System:
@@ -145,7 +150,8 @@ def _spread_over_drives(start: Start, checks: Sequence[Check]) -> System:
 def _likeliest_drive(start: Start, checks: Sequence[Check]) -> int:
     def misfit_on(rpm: int, telling: Sequence[Check]) -> float:
         trial = Start(with_defaults(start.system, {"disk_rpm": rpm}))
-        return misfit(telling, _spread_over_drives(trial, telling))
+        trial.system = _spread_over_drives(trial, telling)
+        return misfit(telling, trial.prepared(telling)[1])
 
     if start.is_local:
         # The lightest load of reads hides least of the drive behind its queue and its cache.

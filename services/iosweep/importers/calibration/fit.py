@@ -8,7 +8,7 @@ from iosweep.analysis.validation import Check, Outcome
 from iosweep.analysis.validation.scoring import simulate_all
 from iosweep.importers.calibration.assumptions import Start, named_system, starting_point
 from iosweep.importers.calibration.errors import SITE, outcomes, residuals
-from iosweep.importers.calibration.knobs import Knob, knobs_for
+from iosweep.importers.calibration.knobs import Knob
 from iosweep.importers.calibration.search import Solution, solve
 from iosweep.importers.calibration.site import with_fitted
 from iosweep_model import InputError, Resolver
@@ -98,9 +98,7 @@ def calibrate(checks: Sequence[Check]) -> Calibration:
 
 
 def _fit(checks: Sequence[Check], start: Start) -> tuple[list[Knob], Solution, System]:
-    knobs = knobs_for(checks, start.resolved(checks), start.system, start.is_local)
-    # A parameter may have to start away from its default, to have any effect.
-    system = with_fitted(start.system, {k.name: k.start for k in knobs if k.is_parameter})
+    knobs, system = start.prepared(checks)
     solution = solve(knobs, lambda values: residuals(checks, with_fitted(system, values)))
     return knobs, solution, with_fitted(system, solution.values)
 
