@@ -3,10 +3,8 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from iosweep_model.declarations import suggestion
-from iosweep_model.yaml_file import Table
+from iosweep_model.documents.node import Node
 
 STANDINGS = ("published", "fitted", "estimated")
 
@@ -36,45 +34,60 @@ class Constant:
     limits: tuple[float, float]
     source: str = ""
     bounds: tuple[float, float] | None = None
-    place: str = field(default="", compare=False)  # 'file:line' where it is set in full
+    place: str = field(default="", compare=False)  # 'file:line' of its `value`, if it has that key
 
     @classmethod
-    def declared(cls, entry: Mapping[str, Any]) -> "Constant":
+    def declared(cls, entry: Node) -> "Constant":
         """A constant as `common.yaml` introduces it."""
-        limits = entry.get("limits") or _LIMITS_BY_UNIT[entry["unit"]]
-        return cls(0, entry["unit"], "", (float(limits[0]), float(limits[1]))).overridden(entry)
+        fields = _fields(entry)
+        unit = str(fields["unit"].scalar())
+        if "limits" in fields:
+            low, high = (float(str(limit.scalar())) for limit in _ends(fields["limits"]))
+        else:
+            low, high = map(float, _LIMITS_BY_UNIT[unit])
+        return cls(0, unit, "", (low, high))._with(fields)
 
-    def overridden(self, entry: object) -> "Constant":
-        """By a number, or a mapping with `value`. Raises ValueError, saying what is wrong."""
-        fields = entry if isinstance(entry, Mapping) else {"value": entry}
-        for key in fields:
-            if key not in _KEYS:
-                raise ValueError(f"no such key, {key!r}.{suggestion(str(key), _KEYS)}")
-        if str(fields.get("unit", self.unit)).replace("us", "µs") != self.unit:
-            raise ValueError(f"the unit is {self.unit}, not {fields['unit']}.")
-        standing = fields.get("standing", "estimated")
-        if standing not in STANDINGS:
-            raise ValueError(f"{standing!r} is not a standing ({', '.join(STANDINGS)}).")
-        bounds = fields.get("bounds")
-        if bounds is not None and not (isinstance(bounds, list) and len(bounds) == 2):
-            raise ValueError("bounds are written [low, high].")
+    def overridden(self, entry: Node) -> "Constant":
+        """By a number, or a mapping with `value`. Raises InputError, naming the line."""
+        if entry.is_mapping:
+            return self._with(_fields(entry))
+        return replace(self._with({"value": entry}), place="")
+
+    def _with(self, fields: Mapping[str, Node]) -> "Constant":
+        value = fields["value"]
+        unit, standing, source, bounds = map(fields.get, ("unit", "standing", "source", "bounds"))
+        if unit and str(unit.scalar()).replace("us", "µs") != self.unit:
+            unit.refuse(f"the unit is {self.unit}, not {str(unit.content)[:60]}.")
+        ends = [self._number(end) for end in _ends(bounds)] if bounds else None
         return replace(
             self,
-            value=self._number(fields.get("value")),
-            standing=standing,
-            place=f"{entry.file}:{entry.line}" if isinstance(entry, Table) else "",
-            source=str(fields.get("source", "")),
-            bounds=(self._number(bounds[0]), self._number(bounds[1])) if bounds else None,
+            value=self._number(value),
+            standing=standing.keyword(STANDINGS, "standing") if standing else "estimated",
+            # Under an alias this is still the anchor's line, where the number is written.
+            place=f"{value.source}:{value.line}",
+            source=str(source.scalar()) if source else "",
+            bounds=(ends[0], ends[1]) if ends else None,
         )
 
-    def _number(self, raw: object) -> float:
+    def _number(self, node: Node) -> float:
+        text = str(node.scalar())
         try:
-            number = float(str(raw))
+            number = float(text)
         except ValueError:
             number = math.nan
         low, high = self.limits
         if not low <= number <= high:
-            raise ValueError(
-                f"{str(raw)[:60]!r} is not a number from {low:g} to {high:g} ({self.unit})."
-            )
+            node.refuse(f"{text[:60]!r} is not a number from {low:g} to {high:g} ({self.unit}).")
         return number
+
+
+def _fields(entry: Node) -> dict[str, Node]:
+    fields = entry.by_keyword(_KEYS, "{value: 70}")
+    return {key: node for key, node in fields.items() if key == "value" or node.content is not None}
+
+
+def _ends(pair: Node) -> list[Node]:
+    ends = list(pair.items("[low, high]"))
+    if len(ends) != 2:
+        pair.refuse("expected two numbers, as [low, high].")
+    return ends

@@ -11,13 +11,15 @@ from typing import Any
 from iosweep_model import _engine
 from iosweep_model.constants import Constant
 from iosweep_model.declarations import File, Value, suggestion
-from iosweep_model.errors import ParameterError
-from iosweep_model.parameters import PARAMETERS, PRESETS, parameter_named
+from iosweep_model.documents.node import Node
+from iosweep_model.documents.text import read_text
+from iosweep_model.documents.yaml_tree import parse_yaml
+from iosweep_model.parameters import PARAMETERS, PRESETS
 from iosweep_model.workloads import WORKLOADS
-from iosweep_model.yaml_file import Table, read_table
 
 FOLDER = Path(__file__).parent / "systems"
 
+_LIMIT_MB = 1
 _KEYS = ("format", "extends", "description", "defaults", "workload_defaults", "constants")
 _PRESET_KEYS = (*_KEYS, "allows", "ignores")
 
@@ -73,15 +75,18 @@ class System:
 @cache
 def preset(name: str) -> System:
     """One of `PRESETS`, or `common`, which they extend."""
-    file = read_table(FOLDER / f"{name}.yaml", name)
+    file = _sections(FOLDER / f"{name}.yaml", name, _PRESET_KEYS)
     if name == "common":
-        entries = _entries(file.table("constants"))
-        return System(name, {path: Constant.declared(table[key]) for path, table, key in entries})
-    system = _extended(preset(file["extends"]), file, _PRESET_KEYS)
+        entries = _entries(_by_word(file["constants"]))
+        return System(name, {path: Constant.declared(entry) for path, entry in entries})
+    system = _extended(preset(str(file["extends"].scalar())), name, file)
     allows = {
-        key: tuple(map(PARAMETERS[key].parse, raw)) for key, raw in file.table("allows").items()
+        key: tuple(each.value_of(PARAMETERS[key]) for each in allowed.items("[ficon]"))
+        for key, allowed in _by_word(file.get("allows")).items()
     }
-    ignores = frozenset(file.get("ignores", system.ignores))
+    ignores = system.ignores
+    if "ignores" in file:
+        ignores = frozenset(each.parameter().name for each in file["ignores"].items("[midaw]"))
     return replace(
         system,
         allows={**system.allows, **allows},
@@ -93,45 +98,58 @@ def preset(name: str) -> System:
 
 def system_file(path: Path, shown_as: str) -> System:
     """A user's file. Raises InputError, naming the line."""
-    file = read_table(path, shown_as)
-    if file.get("format", "1") != "1":
-        raise file.error(
-            "format", f"{file['format']!r} is not a format that this iosweep reads (1)."
-        )
-    extends = str(file.get("extends") or PARAMETERS["system"].default).lower()
-    if extends not in PRESETS:
-        known = ", ".join(PRESETS)
-        raise file.error(
-            "extends", f"{extends!r} is not a preset ({known}).{suggestion(extends, PRESETS)}"
-        )
-    return _extended(preset(extends), file, _KEYS)
+    file = _sections(path, shown_as, _KEYS)
+    extends = str(PARAMETERS["system"].default)
+    if "extends" in file:
+        extends = str(file["extends"].scalar()).lower()
+        if extends not in PRESETS:
+            hint = suggestion(extends, PRESETS)
+            file["extends"].refuse(f"{extends!r} is not a preset ({', '.join(PRESETS)}).{hint}")
+    return _extended(preset(extends), shown_as, file)
 
 
-def _extended(base: System, file: Table, keys: tuple[str, ...]) -> System:
-    for key in file:
+def _sections(path: Path, shown_as: str, keys: tuple[str, ...]) -> dict[str, Node]:
+    """The file's top keys, without those that are left empty."""
+    root = parse_yaml(read_text(path, _LIMIT_MB), shown_as)
+    sections = root.entries(Node.word, "extends: z14-ds8880")
+    # Before the keys, since a later format may have others.
+    if "format" in sections and (found := sections["format"].scalar()) != "1":
+        sections["format"].refuse(f"{found!r} is not a format that this iosweep reads (1).")
+    for key, node in sections.items():
         if key not in keys:
             hint = (
                 " Put parameters under `defaults`." if key in PARAMETERS else suggestion(key, keys)
             )
-            raise file.error(key, f"no such key ({', '.join(keys)}).{hint}")
-    defaults, by_workload = _parameters(file.table("defaults")), file.table("workload_defaults")
-    for name in by_workload:
+            node.refuse(f"no such key ({', '.join(keys)}).{hint}")
+    return {key: node for key, node in sections.items() if node.content is not None}
+
+
+def _by_word(section: Node | None) -> dict[str, Node]:
+    if section is None or section.content is None:
+        return {}
+    return section.entries(Node.word, "{name: value}")
+
+
+def _extended(base: System, shown_as: str, file: Mapping[str, Node]) -> System:
+    defaults = _parameters(file.get("defaults"))
+    by_workload = _by_word(file.get("workload_defaults"))
+    for name, node in by_workload.items():
         if name not in WORKLOADS:
-            raise by_workload.error(name, f"no such workload.{suggestion(name, WORKLOADS)}")
+            node.refuse(f"no such workload.{suggestion(name, WORKLOADS)}")
     # A file's own defaults count for more than those its base has for one workload.
     workload_defaults = {
         name: {
             **base.workload_defaults.get(name, workload.defaults),
             **defaults,
-            **_parameters(by_workload.table(name)),
+            **_parameters(by_workload.get(name)),
         }
         for name, workload in WORKLOADS.items()
     }
-    constants = _overridden(base.constants, file.table("constants"))
+    constants = _overridden(base.constants, _by_word(file.get("constants")))
     return replace(
         base,
-        name=file.file,
-        description=str(file.get("description") or ""),
+        name=shown_as,
+        description=str(file["description"].scalar()) if "description" in file else "",
         defaults={**base.defaults, **defaults},
         workload_defaults=workload_defaults,
         constants=constants,
@@ -139,39 +157,34 @@ def _extended(base: System, file: Table, keys: tuple[str, ...]) -> System:
     )
 
 
-def _parameters(table: Table) -> dict[str, Value]:
+def _parameters(section: Node | None) -> dict[str, Value]:
+    if section is None or section.content is None:
+        return {}
     values = {}
-    for typed, raw in table.items():
-        try:
-            parameter = parameter_named(typed)
-            if isinstance(parameter, File):
-                raise ParameterError(typed, "a system file cannot name another file.")
-            values[parameter.name] = parameter.parse(raw)
-        except ParameterError as error:
-            raise table.error(typed, error.problem) from None
+    for name, node in section.by_parameter().items():
+        if isinstance(PARAMETERS[name], File):
+            node.refuse("a system file cannot name another file.")
+        values[name] = node.value_of(PARAMETERS[name])
     return values
 
 
-def _entries(table: Table, prefix: str = "") -> Iterator[tuple[str, Table, str]]:
-    """Each constant's path, with the table and key where it stands."""
-    for key, entry in table.items():
-        if isinstance(entry, Table) and "value" not in entry:
-            yield from _entries(entry, f"{prefix}{key}.")
+def _entries(section: Mapping[str, Node], prefix: str = "") -> Iterator[tuple[str, Node]]:
+    """Each constant's path, with what is written for it."""
+    for key, entry in section.items():
+        if entry.is_mapping and "value" not in (inner := _by_word(entry)):
+            yield from _entries(inner, f"{prefix}{key}.")
         else:
-            yield prefix + key, table, key
+            yield prefix + key, entry
 
 
-def _overridden(base: Mapping[str, Constant], overrides: Table) -> dict[str, Constant]:
+def _overridden(base: Mapping[str, Constant], overrides: Mapping[str, Node]) -> dict[str, Constant]:
     constants = dict(base)
-    for path, table, key in _entries(overrides):
+    for path, entry in _entries(overrides):
         if path not in constants:
             constants |= _new_drive_class(base, path)
         if path not in constants:
-            raise table.error(key, f"there is no constant {path}.{suggestion(path, base)}")
-        try:
-            constants[path] = constants[path].overridden(table[key])
-        except ValueError as error:
-            raise table.error(key, str(error)) from None
+            entry.refuse(f"no such constant.{suggestion(path, base)}")
+        constants[path] = constants[path].overridden(entry)
     return constants
 
 

@@ -16,9 +16,9 @@ from scipy.stats import qmc
 from iosweep.spec import Spec, load_spec
 from iosweep.spec.definition import SAMPLERS
 from iosweep.spec.reader import read_spec
-from iosweep.spec.yaml_tree import parse_yaml
 from iosweep.sweep.plan import Plan
 from iosweep_model import PARAMETERS, InputError
+from iosweep_model.documents.yaml_tree import parse_yaml
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 NAMES = ("ranks", "cpus", "threads", "channels")

@@ -23,8 +23,8 @@ from iosweep.importers.source import MAX_SIZE_MB, Source
 from iosweep.importers.storage_activity import Activity, storage_observations
 from iosweep.importers.table import Table, csv_table
 from iosweep.importers.workbook import is_workbook, workbook_tables
-from iosweep.spec.text import read_text
 from iosweep_model import METRICS, PARAMETERS, InputError, ParameterError, Value
+from iosweep_model.documents.text import read_text
 
 Record = Observation | PoolCounters | Activity
 

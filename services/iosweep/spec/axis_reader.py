@@ -7,9 +7,9 @@ from pathlib import Path
 
 from iosweep.spec.axis import Axis
 from iosweep.spec.definition import MAX_POINTS, USE_A_SAMPLER
-from iosweep.spec.node import Node
 from iosweep.spec.ranges import Range
 from iosweep_model import SSD, DriveSpeed, File, Number, Parameter, Value
+from iosweep_model.documents.node import Node
 
 RANGE_KEYS = ("from", "to", "step", "points", "scale")
 SCALES = ("linear", "log")

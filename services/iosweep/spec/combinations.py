@@ -8,9 +8,9 @@ from iosweep.formatting import counted
 from iosweep.spec.axis import Axis
 from iosweep.spec.axis_reader import read_values
 from iosweep.spec.definition import Exclusion
-from iosweep.spec.node import Node
 from iosweep.spec.ranges import Range
 from iosweep_model import PARAMETERS, Value
+from iosweep_model.documents.node import Node
 
 MAX_EXCLUSIONS = 1000
 

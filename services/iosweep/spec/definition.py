@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from iosweep.spec.axis import Axis
-from iosweep.spec.node import Node
 from iosweep.spec.prices import Prices
 from iosweep_model import PARAMETERS, File, InputError, Value
+from iosweep_model.documents.node import Node
 
 MAX_POINTS = 10_000_000
 SAMPLERS = ("sobol", "latin", "random")

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from iosweep.spec.advice import advice
 from iosweep.spec.definition import Spec
-from iosweep.spec.node import Node
 from iosweep.spec.reader import MAX_NAME_LENGTH, read_name, read_spec
 from iosweep.spec.shipped import shipped_experiments, shipped_path
-from iosweep.spec.text import read_text
-from iosweep.spec.yaml_tree import parse_yaml
 from iosweep_model import InputError, parameter_named, suggestion
+from iosweep_model.documents.node import Node
+from iosweep_model.documents.text import read_text
+from iosweep_model.documents.yaml_tree import parse_yaml
 
 MAX_SIZE_MB = 1
 

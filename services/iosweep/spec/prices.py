@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from iosweep.spec.node import Node, plain_number
 from iosweep_model import PARAMETERS, DriveSpeed, Number, Parameter, Value
+from iosweep_model.documents.node import Node, plain_number
 
 MAX_PRICE = 1e15
 

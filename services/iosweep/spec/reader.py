@@ -8,9 +8,9 @@ from iosweep.spec.axis import Axis
 from iosweep.spec.axis_reader import read_axis, read_value
 from iosweep.spec.combinations import read_exclusions, read_together, without_repeats
 from iosweep.spec.definition import MAX_POINTS, SAMPLERS, Sampler, Spec
-from iosweep.spec.node import Node
 from iosweep.spec.prices import Prices, has_unit_price, read_amount
 from iosweep_model import PARAMETERS, Parameter, Value
+from iosweep_model.documents.node import Node
 
 KEYS = (
     "name",

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from iosweep.analysis.regression.report import Origin
 from iosweep.analysis.regression.snapshot import Snapshot
-from iosweep.spec.text import read_text
 from iosweep_model import PARAMETERS, InputError
+from iosweep_model.documents.text import read_text
 
 _FORMAT = 1
 _LARGEST_FILE_MB = 200

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from iosweep.spec.node import Node, plain_number
 from iosweep.spec.shipped import published_measurements
-from iosweep.spec.text import read_text
-from iosweep.spec.yaml_tree import parse_yaml
 from iosweep_model import METRICS, PARAMETERS, File, Value
+from iosweep_model.documents.node import Node, plain_number
+from iosweep_model.documents.text import read_text
+from iosweep_model.documents.yaml_tree import parse_yaml
 
 MAX_SIZE_MB = 1
 

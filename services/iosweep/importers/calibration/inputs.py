@@ -12,8 +12,8 @@ from iosweep.importers.reading import Reading
 from iosweep.importers.reports import read_reports
 from iosweep.importers.source import MAX_SIZE_MB
 from iosweep.importers.workbook import is_workbook
-from iosweep.spec.text import read_text
 from iosweep_model import InputError
+from iosweep_model.documents.text import read_text
 
 MOST_CHECKS = 2000
 

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import yaml
 
-from iosweep.spec.node import Node, Pairs
-from iosweep_model import InputError
+from iosweep_model.documents.node import Node, Pairs
+from iosweep_model.errors import InputError
 
 MAX_DEPTH = 20
 MAX_VALUES = 600_000  # more than 1 MB of text can hold without aliases

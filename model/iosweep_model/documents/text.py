@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from iosweep_model import InputError
+from iosweep_model.errors import InputError
 
 # UTF-32's little-endian mark starts with UTF-16's, so it is tried first.
 _BYTE_ORDER_MARKS = (

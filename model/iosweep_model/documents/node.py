@@ -1,4 +1,4 @@
-"""A part of a spec that knows where it was written, so that an error can name the place."""
+"""A part of a document that knows where it was written, so that an error can name the place."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -6,15 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NoReturn, TypeVar
 
-from iosweep_model import (
-    InputError,
-    Number,
-    Parameter,
-    ParameterError,
-    Value,
-    parameter_named,
-    suggestion,
-)
+from iosweep_model.declarations import Number, Parameter, Value, suggestion
+from iosweep_model.errors import InputError, ParameterError
+from iosweep_model.parameters import parameter_named
 
 Key = TypeVar("Key")
 
@@ -162,7 +156,7 @@ class Node:
 
 
 def plain_number(low: float, high: float, *, integer: bool = False) -> Number:
-    """Reads a number that belongs to the spec itself as a parameter's would be read."""
+    """Reads a number that belongs to the document itself as a parameter's would be read."""
     return Number(
         name="", group="", help="", workloads=frozenset(), low=low, high=high, integer=integer
     )

@@ -1,0 +1,1 @@
+"""Reading the files that people write: systems here, and specs and measurements in iosweep."""
