@@ -1,7 +1,6 @@
 """`iosweep calibrate`, on real drives and on the model's own output."""
 
 import json
-import os
 import random
 from pathlib import Path
 
@@ -13,8 +12,6 @@ from iosweep import evaluate
 from iosweep.cli import main
 
 REPORTS = Path(__file__).parent / "reports"
-SAMPLES = Path(os.environ.get("IOSWEEP_SAMPLES", ""))
-needs_samples = pytest.mark.skipif(not SAMPLES.name, reason="IOSWEEP_SAMPLES is not set")
 
 
 @pytest.fixture(autouse=True)
@@ -33,8 +30,8 @@ def calibrated(capsys):
     return run
 
 
-def fio_runs(drive, depths):
-    return [SAMPLES / f"fio/{drive}/randread-{depth}-1.json" for depth in depths]
+def fio_runs(samples, drive, depths):
+    return [samples / f"fio/{drive}/randread-{depth}-1.json" for depth in depths]
 
 
 def table(rows):
@@ -43,13 +40,12 @@ def table(rows):
     return "table.csv"
 
 
-@needs_samples
 @pytest.mark.parametrize(
     ("drive", "iops"),
     [("hdd7k2-samsungf1", {2: 73, 8: 87, 16: 111}), ("ssd-pm883", {2: 11627, 8: 34732, 16: 45389})],
 )
-def test_three_queue_depths_predict_the_others(drive, iops, calibrated):
-    result = calibrated(*fio_runs(drive, (1, 4, 32)))
+def test_three_queue_depths_predict_the_others(drive, iops, calibrated, samples):
+    result = calibrated(*fio_runs(samples, drive, (1, 4, 32)))
     assert result["after"]["worst_error_pct"] < 15 < result["before"]["worst_error_pct"]
     predicted = {
         depth: evaluate(system="site.yaml", threads=depth).metrics["iops"] for depth in iops
@@ -57,11 +53,9 @@ def test_three_queue_depths_predict_the_others(drive, iops, calibrated):
     assert predicted == approx(iops, rel=0.15)
 
 
-@needs_samples
-def test_a_drive_that_slows_when_queued_is_a_poor_fit(capsys):
-    assert (
-        main(["calibrate", *map(str, fio_runs("hdd10k-wd740gd", (1, 4, 32))), "-o", "s.yaml"]) == 1
-    )
+def test_a_drive_that_slows_when_queued_is_a_poor_fit(capsys, samples):
+    runs = fio_runs(samples, "hdd10k-wd740gd", (1, 4, 32))
+    assert main(["calibrate", *map(str, runs), "-o", "s.yaml"]) == 1
     assert "A poor fit" in capsys.readouterr().out
     assert "A poor fit" in Path("s.yaml").read_text()
 

@@ -1,7 +1,6 @@
 """What `iosweep import` understands of each kind of report."""
 
 import json
-import os
 from pathlib import Path
 
 import pytest
@@ -11,9 +10,6 @@ from iosweep.analysis.validation import read_measurements
 from iosweep.cli import main
 
 REPORTS = Path(__file__).parent / "reports"
-
-SAMPLES = Path(os.environ.get("IOSWEEP_SAMPLES", ""))
-needs_samples = pytest.mark.skipif(not SAMPLES.name, reason="IOSWEEP_SAMPLES is not set")
 
 
 @pytest.fixture(autouse=True)
@@ -242,9 +238,8 @@ def test_a_system_file_is_found_from_where_the_measurements_are(imported):
     assert Path(study.checks[0].params["system"]).samefile("site.yaml")
 
 
-@needs_samples
-def test_real_iostat_reports_of_many_versions(imported, refused):
-    folder = SAMPLES / "iostat"
+def test_real_iostat_reports_of_many_versions(imported, refused, samples):
+    folder = samples / "iostat"
     assert "Run iostat with -x" in refused(folder / "jc-centos-7.7-iostat-1.txt")
     rows = {
         path.name: imported(path)["observations"]
@@ -261,16 +256,14 @@ def test_real_iostat_reports_of_many_versions(imported, refused):
     assert all(row in as_json for row in rows["sysstat-expected-iostat-x.txt"])
 
 
-@needs_samples
-def test_real_rmf_replies_that_hold_no_storage_report(refused):
-    assert "error reply of the RMF server" in refused(SAMPLES / "rmf/zebra-dds-error.xml")
-    message = refused(SAMPLES / "rmf/zebra-postprocessor-cpu-small.xml")
+def test_real_rmf_replies_that_hold_no_storage_report(refused, samples):
+    assert "error reply of the RMF server" in refused(samples / "rmf/zebra-dds-error.xml")
+    message = refused(samples / "rmf/zebra-postprocessor-cpu-small.xml")
     assert "CPU Activity Report has no cache or device activity" in message
 
 
-@needs_samples
-def test_real_fio_runs(imported):
-    files = (SAMPLES / f"fio/ssd-pm883/randread-{depth}-1.json" for depth in (1, 8, 32))
+def test_real_fio_runs(imported, samples):
+    files = (samples / f"fio/ssd-pm883/randread-{depth}-1.json" for depth in (1, 8, 32))
     rows = imported(*files)["observations"]
     iops = {row["params"]["threads"]: round(row["measured"]["iops"]) for row in rows}
     assert iops == {1: 6389, 8: 34732, 32: 45405}
