@@ -59,7 +59,8 @@ def with_leaders(
     def rivals(best: Sequence[Row]) -> ColumnElement[bool]:
         if len(best) < leaders:
             return column.is_not(None)
-        return column < best[-1][metric] if sign > 0 else column > best[-1][metric]
+        last: float = best[-1][metric]
+        return column < last if sign > 0 else column > last
 
     return _sample(selection, [*names, metric], size, choose, rivals)
 
@@ -119,7 +120,7 @@ def _sample(
     best = choose(list({row["point"]: row for row in (*best, *found)}.values()))
     if not certain:
         found = selection.rows(names, drawn)
-    rows = (row for row in found if row["point"] * _GOLDEN % _WORD < bar)
+    rows = [row for row in found if row["point"] * _GOLDEN % _WORD < bar]
     return Sample(sorted(rows, key=lambda row: row["point"]), best, share, certain)
 
 

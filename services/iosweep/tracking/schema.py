@@ -140,7 +140,10 @@ def _migrate(url: sa.URL) -> None:
     # `mlflow db upgrade` makes the same choice by whether there is any table at all, and so
     # fails on a database that holds something else too.
     with opened(url) as engine:
-        (_upgrade_db if revision_of(engine) else _initialize_tables)(engine)
+        if revision_of(engine):
+            _upgrade_db(engine)
+        else:
+            _initialize_tables(engine)
 
 
 def _known_revisions() -> list[str]:
