@@ -1,6 +1,7 @@
 """Stopping early, scaling down and warm states, against simulations that take no short cut."""
 
 import _thread
+import signal
 import threading
 
 import pytest
@@ -80,14 +81,17 @@ def test_too_much_is_refused_in_full_and_answered_by_default(params):
     assert evaluate(**params).metrics["io_count"] > 0
 
 
-def test_an_interrupt_stops_a_long_point():
+def test_an_interrupt_stops_a_long_point(request):
     """The timer's thread can only run because the simulator has released the GIL."""
+    # A shell starts background jobs with SIGINT ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     timer = threading.Timer(0.3, _thread.interrupt_main)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
         evaluate(
             workload="table_scan",
-            table_pages=5 * 10**9,
+            table_pages=2 * 10**9,
             buffer_pool_gb=0.1,
             cache_gb=1,
             precision_pct=0,

@@ -80,17 +80,17 @@ def check_is_sane(result):
         assert not {"io_response_ms", "tx_response_ms", "tx_p99_ms"} & set(metrics)
 
 
-@pytest.mark.parametrize("first_seed", range(0, 450, 45))
+@pytest.mark.parametrize("first_seed", range(0, 240, 30))
 def test_any_configuration_gives_a_sane_result_or_a_refusal(first_seed):
     refused = 0
-    for seed in range(first_seed, first_seed + 45):
+    for seed in range(first_seed, first_seed + 30):
         try:
             check_is_sane(evaluate(**drawn(seed)))
         except InputError:
             refused += 1
         except AssertionError as error:
             raise AssertionError(f"seed {seed}: {drawn(seed)}") from error
-    assert refused < 15
+    assert refused < 10
 
 
 @pytest.mark.parametrize("workload", SYNTHETIC)

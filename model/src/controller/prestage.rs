@@ -70,7 +70,11 @@ fn adapt(machine: &Machine, data: &DataSet, tracks: u64, took: Time) {
     let (constants, growth) = (&machine.constants, &data.stream.growth);
     let moving =
         Time::to_move(tracks as f64 * machine.ranks.track_bytes(), constants.rank.adapter_mb_s);
-    let most = constants.controller.prestage_growth_tracks as u64;
+    let mut most = constants.controller.prestage_growth_tracks as u64;
+    if machine.scale > 1.0 {
+        // What is staged ahead must stay a small part of a scaled-down data set, as of the real one.
+        most = most.min(data.tracks / 400);
+    }
     growth.set(if took > moving * 2.0 {
         most.min(growth.get() + tracks / 2)
     } else {

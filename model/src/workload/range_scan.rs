@@ -31,8 +31,8 @@ pub(super) const RANGE_SCAN: Workload = Workload {
             let displaced = rows * (1.0 - params.cluster_ratio_pct / 100.0);
             let steps = params.table_pages as f64
                 * (pages_with_rows(params) + rows / 8.0 + 4.0 * displaced);
-            let least_pages =
-                params.streams as f64 * (5000.0 / (pages_with_rows(params) + displaced)).max(500.0);
+            let least_pages = params.streams as f64
+                * (5000.0 / pages_with_rows(params)).max(80_000.0 / (1.0 + displaced));
             Shape::of_table(params, Course::Evolving { steps, least_pages }, Transfer::Read)
         }
     },
