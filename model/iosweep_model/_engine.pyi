@@ -12,8 +12,8 @@ class Simulator:
     def __new__(cls, constants_json: str) -> Self: ...
     def simulate(
         self, params_json: str, trace: Survey | None
-    ) -> tuple[dict[str, float | int | str], dict[str, float], list[str]]:
-        """Metrics, time by layer and notes. ValueError past a limit; RuntimeError for a fault."""
+    ) -> tuple[dict[str, float | int | str], dict[str, float], list[str], tuple[str, float, bool]]:
+        """As `Result` has them. ValueError past a limit; RuntimeError for a fault."""
 
 @final
 class Trace:

@@ -281,7 +281,8 @@ _DECLARED = (
     Metric(
         name="bottleneck",
         group="Utilization",
-        help="The layer that limits: processor, volume, channel, controller, disk or log.",
+        help="The layer that is 85 % busy, or else the one where most time goes: processor, "
+        "volume, channel, controller, disk or log.",
         workloads=EVERY,
         type=str,
     ),

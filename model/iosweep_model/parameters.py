@@ -106,7 +106,7 @@ _DECLARED = (
     Number(
         name="threads",
         group="Load",
-        help="Closed load: the number of transactions or I/Os that are always in flight.",
+        help="Transactions or I/Os that are always in flight. An open load ignores it.",
         workloads=_STEADY | _TRACE,
         default=8,
         low=1,
@@ -439,7 +439,7 @@ _DECLARED = (
     Number(
         name="memory_gb",
         group="Host",
-        help="Linux: the host's memory. Unset, the buffer pool is 60 % of it.",
+        help="Linux: memory for the pool and the page cache. Unset, the pool's size over 0.6.",
         workloads=_OLTP | _ORDER_ENTRY,
         unit="GB",
         low=0,

@@ -27,6 +27,8 @@ class Result:
     metrics: Mapping[str, float | int | str]
     time_by_layer: Mapping[str, float]  # shares of the elapsed or response time; they sum to 1
     notes: tuple[str, ...]  # what was asked for and not used, and why
+    # The busiest resource, its utilization, and whether it is full enough to be the bottleneck.
+    busiest: tuple[str, float, bool] = ("", 0.0, False)
 
 
 @dataclass(frozen=True)
@@ -94,12 +96,13 @@ class Point:
     def simulate(self) -> Result:
         """Releases the GIL. Raises SimulationError, or InputError past a limit."""
         with engine_errors():
-            metrics, time_by_layer, notes = self.system.simulator.simulate(self._json, self._trace)
+            outcome = self.system.simulator.simulate(self._json, self._trace)
+        metrics, time_by_layer, notes, busiest = outcome
         metrics["evidence"] = evidence(self.system.hardware_of, self.acting_params)
         for name in self._inert:
             where = self.system.name if name in self.system.ignores else self.params["workload"]
             notes.append(f"{name} has no effect on {where}.")
-        return Result(self.params, metrics, time_by_layer, tuple(notes))
+        return Result(self.params, metrics, time_by_layer, tuple(notes), busiest)
 
 
 class Resolver:

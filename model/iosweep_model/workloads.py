@@ -62,7 +62,7 @@ WORKLOADS: Mapping[str, Workload] = {
             "range_scan",
             "Rows fetched through the clustering index of a table that may need a REORG.",
             ("pool", "finite"),
-            _SCAN_HEADLINE,
+            ("elapsed_s", "cpu_s", "io_response_ms"),
         ),
         Workload(
             "table_scan",

@@ -238,7 +238,7 @@ impl Experiment<'_> {
 
     fn effort(&self, at_one_percent: f64) -> f64 {
         (at_one_percent / (self.params.precision_pct * self.params.precision_pct))
-            .min(MOST_EFFORT_STEPS)
+            .clamp(MIXED_EFFORT_STEPS, MOST_EFFORT_STEPS)
     }
 
     fn start(&self, params: Params, shape: Shape, scale: f64) -> Running {

@@ -48,7 +48,8 @@ fn detached<T: Send>(
     })??)
 }
 
-type Outcome<'py> = (Bound<'py, PyDict>, Bound<'py, PyDict>, Vec<String>);
+type Outcome<'py> =
+    (Bound<'py, PyDict>, Bound<'py, PyDict>, Vec<String>, (&'static str, f64, bool));
 
 #[pyclass(frozen)]
 struct Simulator(crate::Simulator);
@@ -72,7 +73,7 @@ impl Simulator {
         let metrics = report.metrics.into_py_dict(py)?;
         metrics.set_item("bottleneck", report.bottleneck)?;
         metrics.set_item("saturated", u8::from(report.is_saturated))?;
-        Ok((metrics, report.time_by_layer.into_py_dict(py)?, report.notes))
+        Ok((metrics, report.time_by_layer.into_py_dict(py)?, report.notes, report.busiest))
     }
 }
 

@@ -15,7 +15,10 @@ const LIMITING_UTILIZATION: f64 = 0.85;
 pub struct Report {
     /// Those that apply, by name.
     pub metrics: Vec<(&'static str, f64)>,
+    /// The layer of a resource that is nearly full, or else the one where most time goes.
     pub bottleneck: &'static str,
+    /// The busiest resource, its utilization, and whether that makes it the bottleneck.
+    pub busiest: (&'static str, f64, bool),
     pub is_saturated: bool,
     /// Shares of the response time, or of a scan's time.
     pub time_by_layer: Vec<(&'static str, f64)>,
@@ -65,9 +68,13 @@ impl Report {
             .filter(|&&(_, count)| totals[count] > 0.0)
             .map(|&(name, count)| (name, totals[count] / spent))
             .collect();
+        let (layer, resource, busy) = busiest(machine, totals);
+        let is_limiting = busy >= LIMITING_UTILIZATION;
+        let slowest = time_by_layer.iter().max_by(|a, b| a.1.total_cmp(&b.1));
         Self {
             metrics: metrics.0,
-            bottleneck: bottleneck(machine, totals, &time_by_layer),
+            bottleneck: slowest.filter(|_| !is_limiting).map_or(layer, |&(layer, _)| layer),
+            busiest: (resource, busy, is_limiting),
             is_saturated: measured.is_saturated,
             time_by_layer,
             notes: notes(machine, totals),
@@ -187,26 +194,21 @@ fn put_caches(metrics: &mut Metrics, totals: &Totals) {
     metrics.put("disk_response_ms", ms(totals, Count::StageTime, Count::TracksStaged));
 }
 
-/// The busiest resource if one is nearly full, and otherwise the layer where most time goes.
-fn bottleneck(
-    machine: &Machine,
-    totals: &Totals,
-    time_by_layer: &[(&'static str, f64)],
-) -> &'static str {
-    let greatest =
-        |shares: &[(&'static str, f64)]| shares.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1));
-    let busiest = greatest(&[
-        ("processor", utilization(totals, Count::CpuBusy, machine.host.cpus.count())),
-        ("processor", utilization(totals, Count::ZiipBusy, machine.host.ziips.count())),
-        ("channel", utilization(totals, Count::ChannelBusy, 1)),
-        ("channel", utilization(totals, Count::LinkBusy, 1)),
-        ("controller", utilization(totals, Count::BusBusy, 1)),
-        ("controller", utilization(totals, Count::AdapterBusy, 1)),
-        ("disk", utilization(totals, Count::DriveBusy, 1)),
-    ]);
-    let limit =
-        busiest.filter(|&(_, busy)| busy >= LIMITING_UTILIZATION).or(greatest(time_by_layer));
-    limit.map_or("processor", |(layer, _)| layer)
+/// The resource that is nearest its capacity: its layer, its name and its utilization.
+fn busiest(machine: &Machine, totals: &Totals) -> (&'static str, &'static str, f64) {
+    [
+        ("processor", "general processors", Count::CpuBusy, machine.host.cpus.count()),
+        ("processor", "zIIPs", Count::ZiipBusy, machine.host.ziips.count()),
+        ("channel", "channels' processors", Count::ChannelBusy, 1),
+        ("channel", "channels' links", Count::LinkBusy, 1),
+        ("controller", "controller's bus", Count::BusBusy, 1),
+        ("controller", "first device adapter", Count::AdapterBusy, 1),
+        ("disk", "drives", Count::DriveBusy, 1),
+    ]
+    .map(|(layer, name, busy, servers)| (layer, name, utilization(totals, busy, servers)))
+    .into_iter()
+    .max_by(|a, b| a.2.total_cmp(&b.2))
+    .expect("a resource")
 }
 
 fn notes(machine: &Machine, totals: &Totals) -> Vec<String> {

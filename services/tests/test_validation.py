@@ -194,3 +194,17 @@ def test_explain_names_the_nearest_check(capsys):
     assert document["nearest_check"]["id"] == "ficon-60"
     assert document["nearest_check"]["differs"] == {"sampling_pct": 60}
     assert sum(document["time_by_layer"].values()) == pytest.approx(1)
+
+
+def test_explain_takes_a_trace_and_says_when_nothing_is_near_capacity(capsys, tmp_path):
+    (tmp_path / "pages.txt").write_text("1\n2\n1\n")
+    assert (
+        main(["eval", "workload=trace", f"trace_file={tmp_path / 'pages.txt'}", "--explain"]) == 0
+    )
+    assert "no hardware is near capacity" in " ".join(capsys.readouterr().out.split())
+
+
+def test_a_sweep_of_systems_warns_that_their_default_transactions_differ():
+    systems = {"workload": "oltp", "system": "zec12-ds8800,z14-ds8880"}
+    assert "getpages_per_tx" in " ".join(load_spec(None, systems).warnings)
+    assert not load_spec(None, systems | {"workload": "table_scan"}).warnings

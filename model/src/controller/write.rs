@@ -14,6 +14,10 @@ use crate::rank::Ranks;
 /// Under a steady load the write cache sits at its destage threshold, and only the room above that
 /// takes up a burst. This many writes for each rank are enough to keep its drives busy.
 const STEADY_ROOM_PER_RANK: usize = 64;
+/// The share of the write cache that is held back from destage.
+const DESTAGE_THRESHOLD: f64 = 0.5;
+/// Even data that all fits in the write cache is destaged now and then.
+const MOST_REWRITTEN: f64 = 0.95;
 /// A scaled-down write cache still holds this many stripes for each rank.
 const LEAST_STRIPES_PER_RANK: usize = 2;
 
@@ -86,8 +90,12 @@ impl Controller {
             writing == Writing::Log && machine.shape.has_transactions && !data.on_log_rank;
         if writing == Writing::Scattered || is_mixed_log {
             // A page that is written again while it is still in the write cache is destaged once.
-            let rewritten =
-                if is_mixed_log { 0.0 } else { machine.params.nvs_gb / machine.params.active_gb };
+            let rewritten = if is_mixed_log {
+                0.0
+            } else {
+                (DESTAGE_THRESHOLD * machine.params.nvs_gb / machine.params.active_gb)
+                    .min(MOST_REWRITTEN)
+            };
             for &run in runs {
                 if machine.random.uniform() >= rewritten {
                     self.destage_run(machine, data, run).await;

@@ -58,34 +58,31 @@ class Explanation:
         )
 
     def _bottleneck(self) -> str:
-        metrics = self._result.metrics
-        busy = ", ".join(
-            f"{what} {float(metrics[name]):.0f} %"
-            for what, name in (
-                ("processors", "cpu_util_pct"),
-                ("channels", "channel_util_pct"),
-                ("drives", "disk_util_pct"),
+        metrics, (resource, busy, is_limiting) = self._result.metrics, self._result.busiest
+        if is_limiting:
+            text = (
+                f"The {metrics['bottleneck']}: the {resource}, at {100 * busy:.0f} % of capacity."
             )
-        )
-        overload = (
-            " Arrivals exceed capacity, so there is no steady response time."
-            if metrics["saturated"]
-            else ""
-        )
-        return f"The {metrics['bottleneck']}. Busy: {busy}.{overload}"
+        else:
+            text = (
+                f"Most time goes in the {metrics['bottleneck']} layer, but no hardware is near "
+                f"capacity: the busiest is the {resource}, at {100 * busy:.0f} %. Lower latency, "
+                "or more work at once, will help more than adding the same hardware."
+            )
+        if metrics["saturated"]:
+            text += " Arrivals exceed capacity, so there is no steady response time."
+        return text
 
     def _precision(self) -> str:
-        if (
-            not self._result.params["precision_pct"]
-            or not self._result.metrics["precision_reached_pct"]
-        ):
+        params, metrics = self._result.params, self._result.metrics
+        if reached := metrics.get("precision_reached_pct"):
             return (
-                "Sampling adds no error worth stating: the run was whole, or its pace did not vary."
+                "Part of the run was simulated, which adds an error of "
+                f"±{number(float(reached), 2)} % (95 % confidence)."
             )
-        reached = number(float(self._result.metrics["precision_reached_pct"]), 2)
-        return (
-            f"Part of the run was simulated, which adds an error of ±{reached} % (95 % confidence)."
-        )
+        if params.get("precision_pct"):
+            return "The run was simulated whole, or its pace did not vary."
+        return "The run was simulated whole. A short one varies with `seed`."
 
 
 def _section(title: str, paragraphs: list[str]) -> None:

@@ -12,6 +12,7 @@ from iosweep_model.system import System, preset, system_file
 def advice(spec: Spec) -> Iterator[str]:
     """Reads the user's system files, which may choose the workload, and refuses a wrong one."""
     yield from _ignored_parameters(spec)
+    yield from _unlike_transactions(spec)
     yield from _unpriced_values(spec)
 
 
@@ -29,6 +30,25 @@ def _ignored_parameters(spec: Spec) -> Iterator[str]:
             continue
         outcome = "" if name in spec.fixed else ": every value will give the same result"
         yield f"{place}has no effect on {which}, which ignores it{outcome}."
+
+
+def _unlike_transactions(spec: Spec) -> Iterator[str]:
+    systems = [_system(str(name)) for name in spec.values_of("system")]
+    for workload in map(str, spec.values_of("workload") or [_default("workload")]):
+        differing = [
+            name
+            for name, parameter in PARAMETERS.items()
+            if parameter.group in ("Load", "Transactions")
+            and workload in parameter.workloads
+            and not spec.values_of(name)
+            and len({s.workload_defaults[workload].get(name, parameter.default) for s in systems})
+            > 1
+        ]
+        if differing:
+            yield (
+                f"system: these systems have other defaults for {workload}, so they would not run "
+                f"the same work. Set {', '.join(differing)}."
+            )
 
 
 def _system(name: str) -> System:

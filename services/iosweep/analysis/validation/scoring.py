@@ -1,11 +1,10 @@
 """What the model predicts for checks, and how well that agrees."""
 
 import math
-import os
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
 
 from iosweep.analysis.validation.measurements import Check
 from iosweep.formatting import number
@@ -128,11 +127,9 @@ class Score:
 def simulate_all(points: Iterable[Point]) -> dict[bytes, Result]:
     """By key. Threads use every core, since the simulator releases the GIL."""
     distinct = {point.key: point for point in points}
-    threads = ThreadPoolExecutor(os.cpu_count())
-    try:
-        return dict(zip(distinct, threads.map(Point.simulate, distinct.values()), strict=True))
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+    # This pool's threads are daemons, so Ctrl-C does not wait for a long point.
+    with ThreadPool() as threads:
+        return dict(zip(distinct, threads.imap(Point.simulate, distinct.values()), strict=True))
 
 
 def predict(

@@ -22,6 +22,8 @@ def trust_sentences(evidence: str, nearest: Nearest) -> list[str]:
         f"Published {outcome.expected_text}, predicted {outcome.predicted_text}{error}. "
         + _ROLES[check.role],
     ]
+    if check.versus is not None:
+        sentences.append("Only that ratio was measured, and not the amounts behind it.")
     differs = [
         f"{name}={'unset' if value is None else display(name, value)}"
         for name, value in nearest.differs.items()
