@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from ci.cluster.installation import ended
+from ci.cluster.kubectl import eventually
 from ci.fixtures.chart import CHART
 
 MANUAL = CHART.parents[1] / "docs/kubernetes.md"
@@ -50,7 +51,7 @@ def test_an_upgrade_in_the_middle_of_a_sweep(release, kept, short, long):
 def test_uninstalling_and_installing_again(release, kept, short):
     before = passwords(release)
     release.helm("uninstall", "--wait", "--cascade=foreground")
-    assert release.pods("postgres") == []
+    eventually(lambda: not release.pods("postgres"))
     release.install()
 
     assert passwords(release) == before
