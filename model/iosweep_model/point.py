@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from iosweep_model import _engine, combinations
@@ -60,6 +61,23 @@ class _Scenario:
             for key, value in defaults.items()
         }
         return cls(system, acting, shown, simulated)
+
+    def to_json(self, simulated: Mapping[str, Value | None], changed: Iterable[str]) -> str:
+        """Encodes only what is `changed` from the defaults, which is several times quicker."""
+        members = self._default_members.copy()
+        for name in members.keys() & changed:
+            members[name] = _member(name, simulated[name])
+        return f"{{{','.join(members.values())}}}"
+
+    @cached_property
+    def _default_members(self) -> dict[str, str]:
+        defaults = self.simulated_defaults.items()
+        return {name: _member(name, value) for name, value in defaults if name != "system"}
+
+
+def _member(name: str, value: Value | None) -> str:
+    is_number = type(value) in (int, float)
+    return f'"{name}":{repr(value) if is_number else _to_json(value)}'
 
 
 @dataclass(frozen=True)
@@ -138,7 +156,8 @@ class Resolver:
         combinations.check(scenario.system, simulated)
         trace = self._traces.resolve(simulated)
         shown = {**scenario.shown_defaults, **values}
-        return Point(shown, scenario, inert, _to_json(simulated), trace)
+        text = _to_json(simulated) if trace else scenario.to_json(simulated, values)
+        return Point(shown, scenario, inert, text, trace)
 
     def _scenario(self, system_name: Value | None, workload: Value | None) -> _Scenario:
         scenario = self._scenarios.get((system_name, workload))

@@ -17,6 +17,7 @@ Means = Mapping[str, float | None]
 
 _MOST_METRICS = 4
 _MOST_VALUES_SHOWN = 5
+_MOST_VALUES_SHOWN_WHOLE = 9
 _MOST_VALUES_GROUPED = 2000
 _BANDS = 3
 
@@ -70,7 +71,7 @@ def _headline(workloads: Sequence[str], *, open_load: bool) -> tuple[str, ...]:
 def _by_value(store: Store, sweep: Sweep, axis: Axis, metrics: Sequence[str]) -> dict[str, Means]:
     means = means_by(store, sweep, axis.name, metrics)
     values = [value for value in dict.fromkeys(axis.values) if value in means]
-    if len(values) > _MOST_VALUES_SHOWN and axis.parameter.type is not str:
+    if len(values) > _MOST_VALUES_SHOWN_WHOLE and axis.parameter.type is not str:
         last, gaps = len(values) - 1, _MOST_VALUES_SHOWN - 1
         values = [values[round(last * step / gaps)] for step in range(_MOST_VALUES_SHOWN)]
     return {display(axis.name, value): means[value] for value in values}

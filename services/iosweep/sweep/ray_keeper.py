@@ -10,6 +10,7 @@ import shutil
 import signal
 import sys
 import threading
+import traceback
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +34,11 @@ def main(folder: Path, workers: int | None) -> None:
 
     def start() -> None:
         with to_driver:
-            address, _node = _start_ray(folder / "r", workers)
+            try:
+                address, _node = _start_ray(folder / "r", workers)
+            except Exception:
+                traceback.print_exc()  # now, since the driver reads the log once the pipe closes
+                return
             print(address, file=to_driver)
         # Linux kills Ray's processes when the thread that started them ends, and so with this one.
         threading.Event().wait()
