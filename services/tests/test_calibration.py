@@ -147,3 +147,37 @@ def test_a_device_report_alone_fits_a_hit_ratio_and_not_a_slow_ssd(calibrated):
     result = calibrated(REPORTS / "rmf-device.txt")
     assert "read_hit_pct" in result["fitted"]
     assert not any(name.startswith("ssd") for name in result["fitted"])
+
+
+@pytest.mark.parametrize(
+    ("reports", "how"),
+    [(["rmf.xml"], "measured"), (["overview.csv"], "measured"), (["rmf-device.txt"], "fitted")],
+)
+def test_transactions_take_the_sites_hit_ratio_and_so_feel_its_drives(reports, how, calibrated):
+    result = calibrated(*(REPORTS / name for name in reports), "system=z14-ds8880", "ranks=16")
+    assert any(f"The {how} controller hit ratio" in line for line in result["assumed"])
+    defaults = yaml.safe_load(Path("site.yaml").read_text())["workload_defaults"]
+    assert defaults.keys() == {"random_io", "oltp", "mixed", "order_entry"}
+    assert len({each["read_hit_pct"] for each in defaults.values()}) == 1
+    slow, fast = (
+        evaluate(system="site.yaml", workload="oltp", disk_rpm=rpm).metrics["tx_response_ms"]
+        for rpm in (5400, "ssd")
+    )
+    assert slow > 1.5 * fast
+
+
+def test_the_hit_ratio_of_a_benchmark_stays_with_it(calibrated):
+    params = {"workload": "random_io", "disk_rpm": "ssd", "threads": 1, "read_hit_pct": 50}
+    calibrated(table([{**params, "iops": evaluate(**params).metrics["iops"]}]))
+    assert yaml.safe_load(Path("site.yaml").read_text())["workload_defaults"].keys() == {
+        "random_io"
+    }
+
+
+def test_drives_that_overrule_the_system_are_named_and_are_the_start(calibrated):
+    guessed, told = (
+        calibrated(REPORTS / "rmf.xml", "system=z14-ds8880", "ranks=16", *drives)
+        for drives in ([], ["disk_rpm=10k"])
+    )
+    assert "overrules z14-ds8880, whose drives are SSDs" in guessed["assumed"][0]
+    assert guessed["before"] == told["before"]

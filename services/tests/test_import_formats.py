@@ -59,6 +59,8 @@ def display(getpages, sync_reads, prefetched=0, kind="INCREMENTAL"):
         "DSNB402I @X BUFFER POOL SIZE = 1000 BUFFERS\n"
         f"DSNB409I @X {kind} STATISTICS SINCE 09:00:00 MAR 31, 2025\n"
         f"DSNB411I @X RANDOM GETPAGE = {getpages} SYNC READ I/O (R) = {sync_reads}\n"
+        "DSNB412I @X SEQUENTIAL PREFETCH - PREFETCH I/O = 0 PAGES READ = 0\n"
+        "DSNB413I @X LIST PREFETCH - PREFETCH I/O = 0 PAGES READ = 0\n"
         f"DSNB414I @X DYNAMIC PREFETCH - PREFETCH I/O = 0\n PAGES READ = {prefetched}\n"
     )
 
@@ -104,6 +106,28 @@ def test_snapshots_from_one_start_are_subtracted_unless_they_fall(kind, imported
     assert [row["measured"]["hit_ratio_pct"] for row in result["observations"]] == [90]
 
 
+def cut(name, before):
+    return saved((REPORTS / name).read_text().partition(before)[0])
+
+
+@pytest.mark.parametrize(
+    ("before", "missing"),
+    [("DSNB413I", "DSNB413I, DSNB414I."), ("0000\n            SEQ. ", "DSNB412I")],
+)
+def test_a_display_that_lacks_a_message_is_refused(before, missing, refused):
+    message = refused(cut("pool.txt", before), "--interval=1h")
+    assert f"report.txt:1: the display of BP1 is cut short: it lacks {missing}" in message
+
+
+def test_a_display_that_may_end_within_a_number_says_so(imported):
+    def warnings(name):
+        return [note for note in imported(name, "--interval=1h")["notes"] if "cut short" in note]
+
+    (warning,) = warnings(cut("pool.txt", "000\nDSNB401I"))
+    assert "DSN9022I does not follow its last message, DSNB414I" in warning
+    assert not warnings(REPORTS / "pool.txt")
+
+
 def test_a_simulated_pool_is_a_second_size(imported):
     simulated = (
         "DSNB431I @X SIMULATED BUFFER POOL SIZE = 3000 BUFFERS\n"
@@ -138,6 +162,86 @@ def test_only_chooses_volumes_and_every_other_row_is_accounted_for(imported):
     result = imported(REPORTS / "rmf-device.txt", "--only", "db2*2")
     assert result["observations"][0]["measured"]["io_response_ms"] == 2
     assert reasons(result) == {"not chosen by --only": 1, "no I/O": 1, "a total of other rows": 1}
+
+
+DEVICES, XML = ((REPORTS / name).read_text() for name in ("rmf-device.txt", "rmf.xml"))
+
+
+def xml_of(system):
+    resource = f"<resource><resname>{system}</resname><restype>SYSTEM</restype></resource>"
+    return XML.replace("<time-data>", resource + "<time-data>")
+
+
+@pytest.mark.parametrize(
+    ("texts", "rate", "repeats"),
+    [
+        pytest.param([DEVICES, DEVICES], 2000, 2, id="a copy"),
+        pytest.param([DEVICES * 2], 2000, 2, id="twice in a file"),
+        pytest.param([DEVICES, XML], 2000, 2, id="XML of no named system"),
+        pytest.param([XML, DEVICES], 2000, 2, id="XML first"),
+        pytest.param([DEVICES, xml_of("PRD1").replace("1500.0", "1500.1")], 2000, 2, id="XML"),
+        pytest.param([DEVICES, (REPORTS / "overview.csv").read_text()], 2000, 0, id="overview"),
+        pytest.param([DEVICES + DEVICES.replace("PRD1", "PRD2")], 4000, 0, id="two systems"),
+        pytest.param([DEVICES, xml_of("PRD2")], 4000, 0, id="XML of another system"),
+        pytest.param(
+            ["VOLUME,DART,DRTAVG\nA,5,1", "VOLUME,DART,DRTAVG\nA,7,1"], 12, 0, id="unlike"
+        ),
+    ],
+)
+def test_a_volume_counts_once_for_each_system_and_interval(texts, rate, repeats, imported):
+    result = imported(*(saved(text, f"{at}.txt") for at, text in enumerate(texts)))
+    assert result["observations"][0]["params"]["arrival_per_s"] == rate
+    assert reasons(result).get("a repeat of the same system, interval and volume", 0) == repeats
+
+
+@pytest.mark.parametrize(("patterns", "hit_pct"), [(["DB2*"], 81.25), (["DB2*", "1700"], 87.5)])
+def test_only_chooses_among_subsystems_if_it_names_one(patterns, hit_pct, imported, refused):
+    other = (REPORTS / "rmf-cache.txt").read_text().replace("1700", "1800").replace("1080K", "900K")
+    files = REPORTS / "rmf-device.txt", REPORTS / "rmf-cache.txt", saved(other)
+    assert "not chosen by --only" in refused(*files, "--only=IMS*")
+    result = imported(*files, *(f"--only={pattern}" for pattern in patterns))
+    assert result["observations"][0]["params"]["read_hit_pct"] == approx(hit_pct)
+    assert not any("Without cache activity" in note for note in result["notes"])
+
+
+def test_only_the_hardware_that_was_not_given_is_asked_for(imported):
+    notes = imported(REPORTS / "rmf.xml", "system=z14-ds8880", "ranks=16")["notes"]
+    assert any("Add what you know, as disk_rpm=ssd: " in note for note in notes)
+
+
+def test_a_setting_does_not_replace_a_column_that_varies(imported, refused, capsys):
+    message = refused(REPORTS / "table.csv", "buffer_pool_gb=8")
+    assert "table.csv:3: has buffer_pool_gb=16, and " in message
+    measurements = imported(REPORTS / "table.csv")["output"]
+    assert main(["calibrate", measurements, "disk_rpm=15k", "-o", "site.yaml"]) == 2
+    assert "would replace both" in capsys.readouterr().err
+
+
+def test_a_setting_that_replaces_a_constant_column_says_so(imported):
+    name = saved("threads,ranks,iops\n4,2,90\n4,2,95\n")
+    assert imported(name, "threads=8", "ranks=2")["notes"] == [
+        "threads=8 replaces the threads=4 that was read."
+    ]
+
+
+def test_a_column_of_confidence_intervals_is_noted_and_not_used(imported):
+    result = imported(saved("tx_response_ms,tx_response_ms_ci95\n6.4,0.2\n"))
+    assert result["observations"][0]["measured"] == {"tx_response_ms": 6.4}
+    (note,) = result["notes"]
+    assert "tx_response_ms_ci95" in note and "not used" in note
+
+
+@pytest.mark.parametrize("name", ["table.csv", "rmf-device.txt", "fio.json"])
+def test_validate_sends_a_report_to_import(name, capsys):
+    assert main(["validate", str(REPORTS / name)]) == 2
+    assert "run `iosweep import " in capsys.readouterr().err
+
+
+def test_an_import_with_nothing_scored_does_not_suggest_a_fit(capsys):
+    assert main(["import", saved("Device r/s w/s await\nsda 0.5 0 4\n")]) == 0
+    message = capsys.readouterr().err
+    assert "Nothing in it is scored (less than one I/O a second)" in message
+    assert "Next" not in message
 
 
 def test_a_named_workload_is_asked_for_the_cache_figures(imported):

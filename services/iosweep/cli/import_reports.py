@@ -55,11 +55,19 @@ def command(
             _print_study(study, members)
         report_arguments.print_caveats(reading)
     written = counted(sum(len(each.checked) for each in observations), "measurement")
+    advice = _next_step(observations, destination)
+    output.note(f"Read as {source}. Wrote {written} to {destination}.\n{advice}")
+
+
+def _next_step(observations: Sequence["Observation"], destination: Path) -> str:
+    from iosweep.importers.measurements_file import checks_of
+
+    doubts = dict.fromkeys(check.doubtful for each in observations for check in checks_of(each))
+    if all(doubts):
+        reasons = "; ".join(doubts)
+        return f"Nothing in it is scored ({reasons}), so there is nothing to validate or fit."
     name = shlex.quote(str(destination))
-    output.note(
-        f"Read as {source}. Wrote {written} to {destination}.\n"
-        f"Next: `iosweep validate {name}`, or `iosweep calibrate {name} -o site.yaml`."
-    )
+    return f"Next: `iosweep validate {name}`, or `iosweep calibrate {name} -o site.yaml`."
 
 
 def _free_name(stem: str, text: str) -> Path:

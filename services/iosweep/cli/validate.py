@@ -1,5 +1,6 @@
 """`iosweep validate`."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -36,7 +37,7 @@ def command(
     """
     from iosweep.analysis import validation
 
-    studies = _chosen(validation.read_measurements(file) if file else validation.published(), study)
+    studies = _chosen(_read(file) if file else validation.published(), study)
     if report and (report.is_dir() or not report.parent.is_dir()):
         raise InputError(f"--report {report}: give the name of a file in a folder that exists.")
     overrides = {"system": PARAMETERS["system"].parse(system)} if system else {}
@@ -71,6 +72,22 @@ def command(
             )
     if any(outcome.verdict == "fails" for outcome in outcomes):
         raise typer.Exit(1)
+
+
+def _read(file: Path) -> Sequence["Study"]:
+    from iosweep.analysis.validation import read_measurements
+
+    try:
+        return read_measurements(file)
+    except InputError:
+        from iosweep.importers.calibration.inputs import is_measurements
+
+        if not file.is_file() or is_measurements(file):
+            raise
+        raise InputError(
+            f"{file}: is not a measurements file. If it is a report or a table, run "
+            f"`iosweep import {shlex.quote(str(file))}` first, and validate what it writes."
+        ) from None
 
 
 def _chosen(studies: Sequence["Study"], names: list[str] | None) -> list["Study"]:

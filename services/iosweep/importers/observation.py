@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from iosweep_model import Value
 
 PAGE_SIZES_KB = (4, 8, 16, 32)
+TABLE_STUDY = "table"
 
 # What fio and iostat are taken to have measured, unless the user describes more drives.
 ONE_LINUX_DRIVE: Mapping[str, Value] = {

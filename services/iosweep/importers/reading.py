@@ -37,10 +37,13 @@ class Reading:
     def note(self, sentence: str) -> None:
         self.notes[sentence] = None
 
+    def names(self, name: str) -> bool:
+        """Whether a pattern of `--only` matches."""
+        return any(fnmatchcase(name.casefold(), pattern.casefold()) for pattern in self.only)
+
     def wants(self, name: str, place: str) -> bool:
         """Whether `--only` admits this pool, device, volume or data set."""
-        patterns = (pattern.casefold() for pattern in self.only)
-        if not self.only or any(fnmatchcase(name.casefold(), pattern) for pattern in patterns):
+        if not self.only or self.names(name):
             return True
         self.leave_out(place, "not chosen by --only")
         return False

@@ -16,9 +16,10 @@ from iosweep.importers.formats import (
     rmf_xml,
     smf42,
 )
-from iosweep.importers.observation import Observation
+from iosweep.importers.observation import TABLE_STUDY, Observation
 from iosweep.importers.pool_counters import PoolCounters, pool_observations
 from iosweep.importers.reading import Reading
+from iosweep.importers.replacing import check_replacements
 from iosweep.importers.source import MAX_SIZE_MB, Source
 from iosweep.importers.storage_activity import Activity, storage_observations
 from iosweep.importers.table import Table, csv_table
@@ -53,6 +54,7 @@ def read_reports(paths: Sequence[Path], reading: Reading) -> list[Observation]:
         *pool_observations((each for each in records if isinstance(each, PoolCounters)), reading),
         *storage_observations((each for each in records if isinstance(each, Activity)), reading),
     ]
+    check_replacements(observations, reading)
     usable = [done for each in condensed(observations, reading) for done in _settled(each, reading)]
     if not usable:
         omissions = [*reading.omissions.values()][:_MOST_REASONS]
@@ -95,7 +97,7 @@ def _settled(observation: Observation, reading: Reading) -> Iterator[Observation
     """With the user's settings laid over it, if it has something to check."""
     params, checked = dict(observation.params), observation.checked
     workload = reading.settings.get("workload")
-    if observation.study != "table" and workload not in (None, params["workload"]):
+    if observation.study != TABLE_STUDY and workload not in (None, params["workload"]):
         # The user says what ran, so the load is no longer an input, but something to predict.
         params = {name: params[name] for name in ("system", "buffer_pool_gb") if name in params}
         observation = replace(observation, unscored={})

@@ -1,5 +1,6 @@
 """From the activity of volumes, data sets and caches to the load on a whole storage system."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,7 +8,7 @@ from iosweep.importers.observation import Observation, nearest_page_kb
 from iosweep.importers.reading import Reading
 from iosweep_model import Value
 
-RMF = "RMF"
+RMF, SMF = "RMF", "SMF 42"
 PARTS = ("iosq_ms", "pend_ms", "disconnect_ms", "connect_ms")
 
 # The wait for a volume depends on how data is spread over volumes, which the model is not told.
@@ -20,6 +21,7 @@ _UNSCORED = dict.fromkeys(
 )
 # A part that is a smaller share of the response time is mostly rounding.
 _LEAST_SHARE = 0.02
+_HARDWARE_EXAMPLES = {"system": "z14-ds8880", "disk_rpm": "ssd", "ranks": "16"}
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class DeviceActivity:
     name: str
     rate: float
     times: Mapping[str, float]
+    system: str = ""  # the one that issued the I/O, if the report says
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,11 @@ class CacheActivity:
     writes: float
     # Whichever of transfer_kb, disk_response_ms, stage_kb and sequential_stage_pct are given.
     details: Mapping[str, float]
+    is_subsystem: bool = False
+
+    @property
+    def rate(self) -> float:
+        return self.reads + self.writes
 
 
 Activity = DeviceActivity | CacheActivity
@@ -54,21 +62,16 @@ Activity = DeviceActivity | CacheActivity
 
 def storage_observations(records: Iterable[Activity], reading: Reading) -> Iterator[Observation]:
     """One for each interval, so that a cache report completes the device report of its time."""
-    intervals: dict[tuple[str, str], list[Activity]] = {}
-    subsystems: set[tuple[str, str]] = set()
+    busy = []
     for record in records:
-        if isinstance(record, CacheActivity) and record.study == RMF and record.name:
-            if (record.interval, record.name) in subsystems:
-                reading.leave_out(record.place, "another system's report of the same cache")
-                continue
-            subsystems.add((record.interval, record.name))
-        is_idle = not (
-            record.rate if isinstance(record, DeviceActivity) else record.reads + record.writes
-        )
-        if is_idle:
+        if record.rate:
+            busy.append(record)
+        else:
             reading.leave_out(record.place, "no I/O")
-        elif not record.name or reading.wants(record.name, record.place):
-            intervals.setdefault((record.study, record.interval), []).append(record)
+    distinct = list(_without_totals(list(_without_repeats(busy, reading)), reading))
+    intervals: dict[tuple[str, str], list[Activity]] = {}
+    for record in _chosen(distinct, reading):
+        intervals.setdefault((record.study, record.interval), []).append(record)
     for group in intervals.values():
         if not any(isinstance(record, CacheActivity) for record in group):
             reading.note(
@@ -76,11 +79,69 @@ def storage_observations(records: Iterable[Activity], reading: Reading) -> Itera
                 "fit cannot tell a slow drive from a low hit ratio. Add it, or read_hit_pct=N."
             )
         yield _observed(group)
-    if intervals and not {"system", "ranks", "disk_rpm"} <= reading.settings.keys():
+    missing = [
+        f"{k}={value}" for k, value in _HARDWARE_EXAMPLES.items() if k not in reading.settings
+    ]
+    if intervals and missing:
         reading.note(
-            "The reports do not describe the storage. Add what you know, as system=z14-ds8880 "
-            "disk_rpm=ssd ranks=16: the rest is the preset's."
+            f"The reports do not describe the storage. Add what you know, as {' '.join(missing)}: "
+            "the rest is the preset's."
         )
+
+
+def _without_repeats(records: Iterable[Activity], reading: Reading) -> Iterator[Activity]:
+    """Each system reports its own I/O to a volume, but the whole of a cache's."""
+    named: set[tuple[type, str, str, str]] = set()
+    systems_by_rate: dict[tuple[type, str, str, float], set[str]] = {}
+    for record in records:
+        # SMF writes a row for each job that uses a data set.
+        if record.study != RMF:
+            yield record
+            continue
+        is_device = isinstance(record, DeviceActivity)
+        system = record.system if isinstance(record, DeviceActivity) else ""
+        subject = type(record), record.interval, record.name
+        is_identified = record.name and (not is_device or (system and record.interval))
+        # Where a report leaves out a name, only an equal rate shows a repeat.
+        alike = systems_by_rate.setdefault((*subject, round(record.rate, 3)), set())
+        is_alike = bool(alike) and (not system or not alike.isdisjoint(("", system)))
+        if is_alike or (is_identified and (*subject, system) in named):
+            what = "system, interval and volume" if is_device else "interval and cache"
+            reading.leave_out(record.place, f"a repeat of the same {what}")
+        else:
+            named.add((*subject, system))
+            alike.add(system)
+            yield record
+
+
+def _without_totals(records: Sequence[Activity], reading: Reading) -> Iterator[Activity]:
+    """An overview's row for a whole interval may repeat the volumes of a device report."""
+    sums: dict[tuple[type, str, str], float] = {}
+    for record in records:
+        key = type(record), record.study, record.interval
+        sums[key] = sums.get(key, 0) + (record.rate if record.name else 0)
+    for record in records:
+        total = sums[type(record), record.study, record.interval]
+        if not record.name and math.isclose(record.rate, total, rel_tol=1e-3):
+            reading.leave_out(record.place, "a total of other rows")
+        else:
+            yield record
+
+
+def _chosen(records: Sequence[Activity], reading: Reading) -> Iterator[Activity]:
+    """A choice of volumes alone keeps the subsystems, whose hit ratio is theirs too."""
+
+    def is_subsystem(record: Activity) -> bool:
+        return isinstance(record, CacheActivity) and record.is_subsystem
+
+    matched = [record for record in records if reading.names(record.name)]
+    keeps_subsystems = bool(matched) and not any(map(is_subsystem, matched))
+    for record in records:
+        if keeps_subsystems and is_subsystem(record):
+            reading.note("--only names no cache subsystem, so the hit ratio is that of them all.")
+            yield record
+        elif not record.name or reading.wants(record.name, record.place):
+            yield record
 
 
 def _observed(group: Sequence[Activity]) -> Observation:

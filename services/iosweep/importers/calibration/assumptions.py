@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import median_low
+from typing import Literal
 
 from iosweep.analysis.validation import Check
 from iosweep.importers.calibration.errors import SITE, misfit
 from iosweep.importers.calibration.knobs import POOL_METRICS, Knob, Params, drive_class, knobs_for
 from iosweep.importers.calibration.site import with_constants, with_defaults, with_fitted
 from iosweep.importers.measurements_file import shared
+from iosweep.importers.storage_activity import RMF, SMF
 from iosweep_model import PARAMETERS, SSD, InputError, Resolver, Value
 from iosweep_model.system import System
 
@@ -17,6 +19,8 @@ _HARDWARE_GROUPS = ("Host", "Channel", "Storage")
 _OF_THE_MEASUREMENT = ("cache_state", "read_hit_pct", "io_mode", "aliases")
 _NOT_CARRIED = ("system", "workload", "trace_file", "seed", "precision_pct", "duration_s")
 _TYPICAL_OF_TRANSACTIONS = ("arrival_per_s", "getpages_per_tx", "buffer_pool_gb")
+_HIT = "read_hit_pct"
+_TAKE_A_HIT_RATIO = sorted(PARAMETERS[_HIT].workloads)
 _DRIVE_SPEEDS = (5400, 7200, 10000, 15000, SSD)
 _CLEARLY_BETTER = 0.5
 # Of the raw capacity, in decimal gigabytes. Gaps take some, and in an array parity and free space.
@@ -40,6 +44,8 @@ class Start:
     system: System
     is_local: bool = False
     assumed: list[str] = field(default_factory=list)
+    # How the hit ratio of the site's own work is known. A benchmark's says nothing of that work.
+    hit_ratio: Literal["measured", "fitted"] | None = None
 
     def resolved(self, checks: Sequence[Check]) -> list[Params]:
         resolver = Resolver(systems={SITE: self.system})
@@ -49,6 +55,29 @@ class Start:
         """The knobs, and the system with each at its start, which may not be its default."""
         knobs = knobs_for(checks, self.resolved(checks), self.system, self.is_local)
         return knobs, with_fitted(self.system, {k.name: k.start for k in knobs if k.is_parameter})
+
+    def fitted(self, system: System, values: Mapping[str, float]) -> System:
+        """The prepared system, with these values by knob."""
+        if self.hit_ratio == "fitted" and _HIT in values:
+            system = with_defaults(system, {_HIT: values[_HIT]}, _TAKE_A_HIT_RATIO)
+        return with_fitted(system, values)
+
+    def assumed_of(self, system: System) -> list[str]:
+        """With what follows from the fit that gave `system`."""
+        hit_pct = system.workload_defaults["random_io"].get(_HIT)
+        others = [
+            name
+            for name in _TAKE_A_HIT_RATIO
+            if name != "random_io" and system.workload_defaults[name].get(_HIT) == hit_pct
+        ]
+        if not self.hit_ratio or hit_pct is None or not others:
+            return self.assumed
+        return [
+            *self.assumed,
+            f"The {self.hit_ratio} controller hit ratio, {float(hit_pct):.4g} %, also holds for "
+            f"{', '.join(others)}, whatever buffer_pool_gb and cache_gb are. To simulate the "
+            f"cache, remove {_HIT} from the system file.",
+        ]
 
 
 def named_system(checks: Sequence[Check]) -> System:
@@ -63,6 +92,7 @@ def named_system(checks: Sequence[Check]) -> System:
 
 def starting_point(checks: Sequence[Check], system: System) -> Start:
     start = Start(system)
+    _carry_hit_ratio(start, checks)
     _carry_over(start, checks)
     resolved = start.resolved(checks)
     start.is_local = all(
@@ -76,13 +106,36 @@ def starting_point(checks: Sequence[Check], system: System) -> Start:
     # A user's own file is taken to describe their drives.
     if unsaid and not is_of_pool and system.name == system.preset:
         rpm = _likeliest_drive(start, unsaid)
+        usual = int(start.resolved(unsaid)[0]["disk_rpm"])
         start.system = with_defaults(start.system, {"disk_rpm": rpm})
-        kind = "SSDs" if rpm == SSD else f"of {rpm:,} RPM"
-        start.assumed.append(f"The drives are {kind}. If not, add disk_rpm=N or disk_rpm=ssd.")
+        drives = f"The drives are {_kind(rpm)}."
+        if rpm != usual and not start.is_local:
+            drives += (
+                f" This overrules {system.name}, whose drives are {_kind(usual)} and fit worse."
+            )
+        start.assumed.append(f"{drives} If that is wrong, add disk_rpm=N or disk_rpm=ssd.")
     if (spread := _spread_over_drives(start, checks)) is not start.system:
         start.system = spread
         start.assumed.append("Random I/O ranged over most of each drive. If not, add active_gb=N.")
     return start
+
+
+def _kind(rpm: int) -> str:
+    return "SSDs" if rpm == SSD else f"of {rpm:,} RPM"
+
+
+def _carry_hit_ratio(start: Start, checks: Sequence[Check]) -> None:
+    """A preset's cache may hold all of a workload's data, so that no drive is ever read."""
+    replayed = [
+        check.params
+        for check in checks
+        if check.study in (RMF, SMF) and check.params.get("workload") == "random_io"
+    ]
+    if measured := [float(params[_HIT]) for params in replayed if _HIT in params]:
+        start.system = with_defaults(start.system, {_HIT: median_low(measured)}, _TAKE_A_HIT_RATIO)
+        start.hit_ratio = "measured"
+    elif replayed:
+        start.hit_ratio = "fitted"
 
 
 def _carry_over(start: Start, checks: Sequence[Check]) -> None:

@@ -10,7 +10,6 @@ from iosweep.importers.calibration.assumptions import Start, named_system, start
 from iosweep.importers.calibration.errors import SITE, outcomes, residuals
 from iosweep.importers.calibration.knobs import Knob
 from iosweep.importers.calibration.search import Solution, solve
-from iosweep.importers.calibration.site import with_fitted
 from iosweep_model import InputError, Resolver
 from iosweep_model.system import System
 
@@ -69,10 +68,10 @@ def calibrate(checks: Sequence[Check]) -> Calibration:
     if not points:
         raise InputError("There is nothing to fit: every measurement is held out or doubtful.")
     base = named_system(checks)
-    before = outcomes(checks, base)
     chosen = _spread(list(points.values()))
     training = [check for point in chosen for check in point]
     start = starting_point(training, base)
+    before = outcomes(checks, start.prepared(training)[1])
     knobs, solution, system = _fit(training, start)
     after = outcomes(checks, system)
     seen = {id(check) for check in training}
@@ -88,7 +87,7 @@ def calibrate(checks: Sequence[Check]) -> Calibration:
         system=system,
         fitted=[Fitted(k, solution.values[k.name]) for k in knobs if k.name in solution.values],
         undetermined=solution.undetermined,
-        assumed=start.assumed,
+        assumed=start.assumed_of(system),
         comparisons=[
             Comparison(old, new, left_out.get(id(check)), id(check) in seen)
             for check, old, new in zip(checks, before, after, strict=True)
@@ -99,8 +98,8 @@ def calibrate(checks: Sequence[Check]) -> Calibration:
 
 def _fit(checks: Sequence[Check], start: Start) -> tuple[list[Knob], Solution, System]:
     knobs, system = start.prepared(checks)
-    solution = solve(knobs, lambda values: residuals(checks, with_fitted(system, values)))
-    return knobs, solution, with_fitted(system, solution.values)
+    solution = solve(knobs, lambda values: residuals(checks, start.fitted(system, values)))
+    return knobs, solution, start.fitted(system, solution.values)
 
 
 def _spread(points: list[list[Check]]) -> list[list[Check]]:

@@ -9,6 +9,7 @@ from iosweep.analysis.validation import Check, read_measurements
 from iosweep.importers.measurements_file import checks_of
 from iosweep.importers.pool_counters import POOL_STUDY
 from iosweep.importers.reading import Reading
+from iosweep.importers.replacing import check_replacements
 from iosweep.importers.reports import read_reports
 from iosweep.importers.source import MAX_SIZE_MB
 from iosweep.importers.workbook import is_workbook
@@ -22,18 +23,23 @@ _STUDIES = re.compile(r'^[ {"]{0,10}studies"? ?:', re.MULTILINE | re.IGNORECASE)
 
 def read_checks(paths: Sequence[Path], reading: Reading) -> list[Check]:
     """Without the doubtful ones, which `reading` accounts for."""
-    imported = [path for path in paths if _is_measurements(path)]
+    imported = [path for path in paths if is_measurements(path)]
     reports = [path for path in paths if path not in imported]
+    as_written = [
+        check
+        for path in dict.fromkeys(imported)
+        for study in read_measurements(path)
+        if reading.wants(_subject(study.name), f"{path}: {study.name}")
+        for check in study.checks
+    ]
+    check_replacements(as_written, reading)
     checks = [
         replace(
             check,
             params={**check.params, **reading.settings},
             versus=check.versus and {**check.versus, **reading.settings},
         )
-        for path in dict.fromkeys(imported)
-        for study in read_measurements(path)
-        if reading.wants(_subject(study.name), f"{path}: {study.name}")
-        for check in study.checks
+        for check in as_written
     ]
     if reports:
         checks += [check for each in read_reports(reports, reading) for check in checks_of(each)]
@@ -52,7 +58,8 @@ def read_checks(paths: Sequence[Path], reading: Reading) -> list[Check]:
     return checks
 
 
-def _is_measurements(path: Path) -> bool:
+def is_measurements(path: Path) -> bool:
+    """As opposed to a report."""
     if path.suffix.lower() in (".yaml", ".yml"):
         return True
     is_text = path.is_file() and not is_workbook(path)

@@ -5,8 +5,9 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from iosweep.analysis.columns import INTERVAL
 from iosweep.importers.numerals import LARGEST
-from iosweep.importers.observation import Observation
+from iosweep.importers.observation import TABLE_STUDY, Observation
 from iosweep.importers.reading import Reading
 from iosweep.importers.table import Row, Table
 from iosweep_model import METRICS, PARAMETERS, InputError, ParameterError, Value
@@ -37,7 +38,7 @@ def read(table: Table, reading: Reading) -> Iterator[Observation]:
             if name not in row.cells:
                 reading.note(f"Where {name} is empty, it has its default.")
         yield Observation(
-            study="table",
+            study=TABLE_STUDY,
             label=row.joined(*_LABELS) or f"row {number}",
             place=row.place,
             params={name: _parameter(row, name) for name in row.cells if name in PARAMETERS},
@@ -62,7 +63,8 @@ def _known_name(column: str, table: Table, reading: Reading) -> str:
         return name
     if name not in (*_LABELS, "role"):
         known = [*PARAMETERS, *_MEASURABLE]
-        if meant := difflib.get_close_matches(name[:60], known, n=1, cutoff=_MISSPELLED):
+        meant = difflib.get_close_matches(name[:60], known, n=1, cutoff=_MISSPELLED)
+        if meant and not name.endswith(INTERVAL):
             raise InputError(
                 f"{table.place}: {name[:60]} is not a parameter or a metric. Did you mean "
                 f"{meant[0]}? If not, remove the column."

@@ -14,6 +14,7 @@ _MESSAGE = re.compile(r"DSN([A-Z0-9]\d{3})[IE]")
 _NAME = re.compile(r"NAME (BP(?:(8|16|32)K)?\d{0,2})\b")
 _SINCE = re.compile(r"(CUMULATIVE|INCREMENTAL)? ?STATISTICS SINCE(.*)")
 _PREFETCH_MESSAGES = ("B412", "B413", "B414")
+_COMPLETION = "9022"
 
 
 @dataclass
@@ -40,7 +41,13 @@ def recognizes(text: str) -> bool:
 
 
 def read(source: Source, reading: Reading) -> Iterator[PoolCounters]:
-    for display in _displays(source):
+    displays = _displays(source)
+    if displays and _COMPLETION not in displays[-1].messages:
+        reading.note(
+            f"{source.name} may be cut short: DSN{_COMPLETION}I does not follow its last message, "
+            f"DSN{[*displays[-1].messages][-1]}I. Check that its last number is whole."
+        )
+    for display in displays:
         name = _NAME.search(display.text("B401"))
         if not name:
             raise InputError(f"{display.place}: DSNB401I does not name a buffer pool.")
@@ -68,16 +75,20 @@ def _displays(source: Source) -> list[_Display]:
 
 
 def _counters(display: _Display, name: str, page_kb: int) -> PoolCounters:
+    if missing := [f"DSN{each}I" for each in _PREFETCH_MESSAGES if each not in display.messages]:
+        raise InputError(
+            f"{display.place}: the display of {name} is cut short: it lacks {', '.join(missing)}. "
+            "Save the whole output of -DISPLAY BUFFERPOOL DETAIL."
+        )
     random_getpages = display.count("B411", "RANDOM GETPAGE")
     random_reads = display.count("B411", "SYNC READ I/O (R)")
-    prefetches = [message for message in _PREFETCH_MESSAGES if message in display.messages]
     counts = Counts(
         getpages=random_getpages + display.count("B411", "SEQ. GETPAGE", default=0),
         random_getpages=random_getpages,
         sync_reads=random_reads + display.count("B411", "SYNC READ I/O (S)", default=0),
         random_sync_reads=random_reads,
-        prefetch_ios=sum(display.count(message, "PREFETCH I/O") for message in prefetches),
-        prefetched_pages=sum(display.count(message, "PAGES READ") for message in prefetches),
+        prefetch_ios=sum(display.count(each, "PREFETCH I/O") for each in _PREFETCH_MESSAGES),
+        prefetched_pages=sum(display.count(each, "PAGES READ") for each in _PREFETCH_MESSAGES),
     )
     pages = display.count("B402", "POOL SIZE")
     since = _SINCE.search(" ".join(display.messages.get("B409", [])[:1]) or display.text("B410"))

@@ -15,6 +15,7 @@ _TIMES = {
     "dctavg": "connect_ms",
 }
 _TIME_COLUMNS = ("date", "time", "date/time", "date_time", "timestamp")
+_SYSTEM_COLUMNS = ("system", "sysid")
 _VOLUME_COLUMNS = ("volume", "volser", "volume_serial", "device", "ssid")
 
 
@@ -33,7 +34,7 @@ def read(table: Table, reading: Reading) -> Iterator[Activity]:
             reading.leave_out(row.place, "it has no rate")
         else:
             # Rows of one interval are added up, which would be wrong for two of one volume.
-            key = interval, name, row.joined("system", "sysid")
+            key = interval, name, row.joined(*_SYSTEM_COLUMNS)
             if (first := places.setdefault(key, row.place)) != row.place:
                 raise InputError(
                     f"{row.place}: has the time and volume of {first}. Tell them apart in "
@@ -45,7 +46,8 @@ def read(table: Table, reading: Reading) -> Iterator[Activity]:
 def _activities(row: Row, interval: str, name: str) -> Iterator[Activity]:
     if "dart" in row.cells:
         times = {metric: row.amount(key) for key, metric in _TIMES.items() if key in row.cells}
-        yield DeviceActivity(row.place, RMF, interval, name, row.amount("dart"), times)
+        system = row.joined(*_SYSTEM_COLUMNS).upper()
+        yield DeviceActivity(row.place, RMF, interval, name, row.amount("dart"), times, system)
     if "readrate" in row.cells:
         reads, hits = row.amount("readrate"), row.amount("readhits")
         if hits > reads:

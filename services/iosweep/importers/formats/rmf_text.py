@@ -15,6 +15,7 @@ _TIMES = dict(
 )
 _DATE = re.compile(r"\b(?<!-)(?:DATE|START) +(\d\d/\d\d/\d{2,4})")
 _TIME = re.compile(r"(?:\b(?<!-)TIME +|START +[\d/]{8,10}-)(\d\d)[.:](\d\d)[.:]\d\d")
+_SYSTEM = re.compile(r"\bSYSTEM ID +(\S+)")
 _SUBJECT = re.compile(r"\b(SSID|VOLSER) +(\w+)")
 _DECIMAL = re.compile(r"\d{0,12}[.,]\d{1,6}S?")
 _CATEGORY = re.compile(r"[01+-]? *(NORMAL|SEQUENTIAL|CFW DATA) +(.*)")
@@ -44,8 +45,10 @@ def read(source: Source, reading: Reading) -> Iterator[Activity]:
 
 def _devices(lines: Sequence[_Line], reading: Reading) -> Iterator[DeviceActivity]:
     columns: list[str] = []
-    volume_at = 0
+    volume_at, system = 0, ""
     for place, interval, line in lines:
+        if found := _SYSTEM.search(line):
+            system = found[1]
         words = line.split()
         if {"RESP", "IOSQ"} <= set(words):
             columns = [word for word in words[words.index("RESP") :] if word not in ("AVG", "TIME")]
@@ -64,7 +67,7 @@ def _devices(lines: Sequence[_Line], reading: Reading) -> Iterator[DeviceActivit
                 reading.leave_out(place, "its times are missing, or do not add up to its response")
             else:
                 rate = printed(words[at].rstrip("S")) or 0
-                yield DeviceActivity(place, RMF, interval, volume, rate, times)
+                yield DeviceActivity(place, RMF, interval, volume, rate, times, system)
         elif columns and any(word.startswith("339") for word in words):
             reading.leave_out(place, "its times are missing, or do not add up to its response")
 
@@ -125,9 +128,8 @@ class _CacheBlock:
         reads = sum(row[1] for row in self.requests)
         hits = sum(row[1] * row[2] / row[0] for row in self.requests if row[0])
         writes = sum(sum(row[6:7]) for row in self.requests)
-        return CacheActivity(
-            self.place, RMF, self.interval, self.name, reads, hits, writes, self.details
-        )
+        where = self.place, RMF, self.interval, self.name
+        return CacheActivity(*where, reads, hits, writes, self.details, self.kind == "SSID")
 
 
 def _figures(words: Sequence[str]) -> list[float]:

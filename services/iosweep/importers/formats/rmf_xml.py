@@ -63,10 +63,12 @@ def read(source: Source, reading: Reading) -> Iterator[Activity]:
             )
         title = _text(report, "metric/description")[:_LONGEST_HEADING] or "report"
         start = re.sub(r"\.\d\d$", "", _text(report, "time-data/display-start")).replace("-", " ")
+        is_of_system = _text(report, "resource/restype").upper() == "SYSTEM"
+        system = _text(report, "resource/resname").upper() if is_of_system else ""
         found: list[Activity] = []
         for number, segment in enumerate(report.findall("segment"), 1):
             place = f"{source.name}: {title} {start}".rstrip() + f", segment {number}"
-            found += _devices(segment, place, start, reading)
+            found += _devices(segment, place, start, system, reading)
             found += _caches(segment, place, start)
         if not found:
             reading.leave_out(source.name, f"RMF's {title} has no cache or device activity")
@@ -93,7 +95,7 @@ def _rows(part: Element, place: str) -> Iterator[_Row]:
 
 
 def _devices(
-    segment: Element, place: str, start: str, reading: Reading
+    segment: Element, place: str, start: str, system: str, reading: Reading
 ) -> Iterator[DeviceActivity]:
     for row in (row for part in segment.findall("part") for row in _rows(part, place)):
         if row.find(_RATE) is None or row.find(_TIMES["pend_ms"]) is None:
@@ -103,7 +105,7 @@ def _devices(
         else:
             times = {metric: row.amount(pattern, metric) for metric, pattern in _TIMES.items()}
             volume, rate = row.find("vol") or "", row.amount(_RATE, "activity rate")
-            yield DeviceActivity(row.place, RMF, start, volume, rate, times)
+            yield DeviceActivity(row.place, RMF, start, volume, rate, times, system)
 
 
 def _caches(segment: Element, place: str, start: str) -> Iterator[CacheActivity]:
@@ -123,4 +125,6 @@ def _caches(segment: Element, place: str, start: str) -> Iterator[CacheActivity]
                 reads, is_found = reads + rate, True
     if is_found:
         subsystem = "".join(_text(segment, "name").split()[-1:])
-        yield CacheActivity(place, RMF, start, subsystem, reads, hits, writes, details)
+        yield CacheActivity(
+            place, RMF, start, subsystem, reads, hits, writes, details, is_subsystem=True
+        )

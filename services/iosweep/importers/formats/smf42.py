@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from iosweep.importers.reading import Reading
-from iosweep.importers.storage_activity import Activity, CacheActivity, DeviceActivity
+from iosweep.importers.storage_activity import SMF, Activity, CacheActivity, DeviceActivity
 from iosweep.importers.table import Row, Table
 from iosweep_model import InputError
 
@@ -17,7 +17,6 @@ _LETTERS = {
 }
 _MS_PER_UNIT = 0.128
 _CACHE_COLUMNS = ("s42dscnd", "s42dshts", "s42dswcn", "s42dswhi")
-_STUDY = "SMF 42"
 
 
 def recognizes(columns: Collection[str]) -> bool:
@@ -34,7 +33,7 @@ def read(table: Table, reading: Reading) -> Iterator[Activity]:
     for row in table.rows:
         seconds = row.amount("interval") if "interval" in row.cells else 0
         seconds = seconds or reading.interval_for(row.place)
-        where = row.place, _STUDY, row.joined("date", "time"), row.joined("s42dsnam", "dsname")
+        where = row.place, SMF, row.joined("date", "time"), row.joined("s42dsnam", "dsname")
         yield DeviceActivity(*where, row.count("s42dsion") / seconds, _times(row))
         if all(column in row.cells for column in _CACHE_COLUMNS):
             requests, hits, writes, write_hits = (row.count(name) for name in _CACHE_COLUMNS)
