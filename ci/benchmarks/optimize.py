@@ -88,8 +88,8 @@ def plain_tpe(whole: Ledger, budget: int, seed: int) -> float:
 
 def cheapest(ledger: Ledger, among: Sequence[Positions]) -> float:
     """Of those that met the target on the grid's own seed."""
-    readings = (ledger.tried[positions].reading for positions in among)
-    met = (each for each in readings if all(t.is_met(each) for t in ledger.aims.targets))
+    readings, targets = (ledger.tried[at].reading for at in among), ledger.aims.targets
+    met = (each for each in readings if all(t.shortfall(each.value(t.name)) <= 0 for t in targets))
     return min((float(each.known["cost"]) for each in met), default=float("inf"))
 
 

@@ -13,6 +13,7 @@ from plotly.offline import get_plotlyjs
 
 from iosweep import __version__
 from iosweep.analysis.cells import tallies
+from iosweep.analysis.validation.trust import MEANINGS
 from iosweep.formatting import counted
 from iosweep.store import Store, Sweep
 from iosweep_dashboards import widgets as w
@@ -22,7 +23,7 @@ from iosweep_dashboards.explore.scope import Scope
 from iosweep_dashboards.explore.view import meaning
 from iosweep_dashboards.pages import sweep as details
 from iosweep_dashboards.pages.explore import VIEWS
-from iosweep_dashboards.run.trust import EVIDENCE
+from iosweep_dashboards.run.trust import TONES
 from iosweep_dashboards.sweep_facts import incomplete
 from iosweep_dashboards.visit import Content, Visit
 from iosweep_model import InputError
@@ -90,8 +91,8 @@ def _content(store: Store, sweep: Sweep) -> Iterator[Content]:
 def _evidence(scope: Scope) -> Content:
     counts = tallies(scope.selection, [], "evidence").get((), Counter())
     rows = [
-        (w.badge(str(word), tone), text, counted(counts[str(word)], "point"))
-        for word, (tone, text) in EVIDENCE.items()
+        (w.badge(str(word), TONES[word]), text, counted(counts[str(word)], "point"))
+        for word, text in MEANINGS.items()
         if word in counts
     ]
     table = w.table(("Evidence", "Meaning", "Applies to"), rows, words=2)

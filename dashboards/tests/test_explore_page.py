@@ -2,6 +2,7 @@ import io
 
 import pandas
 import pytest
+from ci.fixtures import made_up
 from ci.fixtures.browser import plotted, settled
 from ci.fixtures.dashboard_client import fetch, page
 from playwright.sync_api import expect
@@ -36,6 +37,20 @@ def test_the_first_view_names_the_axis_that_matters_and_the_best_point(grid, tab
     assert axes["disk_rpm (RPM)"]["ticktext"] == list(SPEEDS)
     assert axes["buffer_pool_gb (GB)"]["type"] == "log"
     assert "sweep=grid-1" in tab.url
+
+
+def test_under_an_open_load_the_first_view_ranks_by_response_time(site):
+    spec = {
+        "name": "open",
+        "base": {"workload": "oltp", "arrival_per_s": 500},
+        "sweep": {"buffer_pool_gb": [1, 2]},
+    }
+    sweep = made_up.finished(site.store, spec, lambda _: {"tx_per_s": 500.0, "tx_response_ms": 7.0})
+    try:
+        layout = page(site.url, "/explore?sweep=open").figures["effects"]["layout"]
+        assert layout["yaxis"]["title"]["text"].startswith("tx_response_ms")
+    finally:
+        site.store.delete(sweep)
 
 
 def test_curves_follow_the_keyboard_and_survive_a_reload(grid, tab):

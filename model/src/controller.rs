@@ -18,6 +18,7 @@ use crate::lru::Class;
 use crate::machine::Machine;
 use crate::params::{GB, Params, Protocol};
 use crate::rank::Ranks;
+use crate::workload::{Course, Shape};
 pub(crate) use adaptive::Revisits;
 use cache::{Cache, Found};
 pub(crate) use prestage::Stream;
@@ -39,6 +40,8 @@ pub(crate) enum Access {
 
 pub(crate) struct Controller {
     pub cache: Cache,
+    /// What its ranks can use of the cache, whatever the scale.
+    pub full_cache_bytes: f64,
     pub bus: Server,
     pub track_blocks: u64,
     /// Room in each server's write cache.
@@ -54,15 +57,22 @@ impl Controller {
         costs: &constants::Controller,
         ranks: &Ranks,
         scale: f64,
-        is_steady: bool,
+        shape: &Shape,
     ) -> Self {
         let track_blocks = costs.track_kb as u64 / 4;
         // A rank is cached by its own server alone.
         let reachable = if ranks.in_use == 1 { 0.5 } else { 1.0 };
-        let cache_bytes = params.cache_gb * GB * reachable / scale;
+        let is_steady = matches!(shape.course, Course::Endless { .. });
+        let full_bytes = params.cache_gb * GB * reachable;
+        // What is staged ahead of each stream does not shrink with a scaled-down cache.
+        let group = costs.prestage_tracks + costs.prestage_growth_tracks;
+        let ahead_bytes = 3.0 * group * costs.track_kb * 1024.0 * params.streams as f64;
+        let least_bytes = if shape.has_scattered_reads { 0.0 } else { ahead_bytes.min(full_bytes) };
+        let cache_bytes = (full_bytes / scale).max(least_bytes);
         let optimizes_lists = params.protocol == Protocol::Zhpf && params.list_prefetch_optimizer;
         Self {
             cache: Cache::new(cache_bytes, costs.sequential_cache_pct / 100.0),
+            full_cache_bytes: full_bytes,
             bus: Server::default(),
             track_blocks,
             write_cache: write::write_cache(params, ranks, scale, is_steady),

@@ -8,7 +8,7 @@ use crate::channel::Channels;
 use crate::constants::Constants;
 use crate::controller::Controller;
 use crate::counters::{Count, Counters, Totals};
-use crate::data_set::{BLOCK_BYTES, DataSet};
+use crate::data_set::DataSet;
 use crate::engine::Engine;
 use crate::histogram::Histogram;
 use crate::host::Host;
@@ -16,7 +16,7 @@ use crate::params::{CacheState, GB, Params};
 use crate::pool::Pool;
 use crate::random::{Random, scramble};
 use crate::rank::Ranks;
-use crate::workload::{Course, Shape};
+use crate::workload::Shape;
 use crate::zhyperlink::ZHyperLink;
 
 pub(crate) struct Machine {
@@ -64,13 +64,12 @@ impl Machine {
     pub fn build(params: Params, constants: Arc<Constants>, shape: Shape, scale: f64) -> Running {
         let random = Random::new(params.seed);
         let ranks = Ranks::new(&params, &constants, shape.data_bytes, &random.fork());
-        let is_steady = matches!(shape.course, Course::Endless { .. });
         Running(Rc::new(Self {
             pool: Rc::new(Pool::new(&params, params.buffer_pool_gb * GB, scale)),
             host: Host::new(&params, &constants),
             zhyperlink: ZHyperLink::new(&params, &constants.zhyperlink),
             channels: Channels::new(&params, &constants, ranks.in_use),
-            controller: Controller::new(&params, &constants.controller, &ranks, scale, is_steady),
+            controller: Controller::new(&params, &constants.controller, &ranks, scale, &shape),
             ranks: Rc::new(ranks),
             engine: Rc::default(),
             counters: Counters::new(),
@@ -102,7 +101,7 @@ impl Machine {
     pub fn partitions(&self) -> Vec<Rc<DataSet>> {
         let Params { table_pages, page_kb, .. } = self.params;
         let streams = self.params.streams.min(table_pages);
-        let cached_bytes = self.controller.cache.capacity_blocks() * BLOCK_BYTES;
+        let cached_bytes = self.controller.full_cache_bytes / self.scale;
         let resident_share = match self.params.cache_state {
             CacheState::Resident => 1.0,
             CacheState::Warm if !self.shape.has_transactions => {

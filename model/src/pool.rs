@@ -54,6 +54,12 @@ impl Pool {
         was_held
     }
 
+    /// Whether, at full size, so many prefetched pages stay while so many others are read.
+    pub fn would_keep(&self, prefetched: f64, others: f64, sequential_pct: f64) -> bool {
+        let buffers = self.buffers as f64;
+        prefetched <= buffers * sequential_pct / 100.0 && prefetched + others <= buffers
+    }
+
     /// The pages in one prefetch I/O of `kb`. A small pool allows fewer.
     pub fn prefetch_quantity(&self, data: &DataSet, kb: f64) -> u64 {
         let most_kb = match self.buffers * data.page_blocks {

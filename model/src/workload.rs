@@ -33,6 +33,8 @@ pub(crate) struct Shape {
     pub course: Course,
     pub data_bytes: f64,
     pub has_transactions: bool,
+    /// Enough to take much of its time, and anywhere in its data.
+    pub has_scattered_reads: bool,
     /// How it moves whole tracks of its table.
     pub transfer: Option<Transfer>,
 }
@@ -54,13 +56,20 @@ impl Shape {
             course,
             data_bytes: params.table_bytes(),
             has_transactions: false,
+            has_scattered_reads: false,
             transfer: Some(transfer),
         }
     }
 
     fn of_transactions(data_bytes: f64) -> Self {
         let course = Course::Endless { passes: Vec::new() };
-        Self { course, data_bytes, has_transactions: true, transfer: None }
+        Self {
+            course,
+            data_bytes,
+            has_transactions: true,
+            has_scattered_reads: true,
+            transfer: None,
+        }
     }
 }
 

@@ -142,6 +142,14 @@ def test_what_is_saturated_excluded_impossible_or_unpriced_never_wins(ask, formu
     assert "could be tried" in ask.refusal(f"{CHEAPEST} protocol=zhpf")
 
 
+@pytest.mark.parametrize("seeds", ["", "seeds=4"])
+def test_what_saturates_on_some_seeds_never_wins(ask, formula, seeds):
+    formula(lambda params: {"saturated": int(params["cpus"] == 1 and params["seed"] % 2 == 0)})
+    ask.about({"base": {"workload": "oltp"}, "sweep": {"cpus": [1, 2, 4]}})
+    (best,) = ask(f"optimize SPEC --minimize cpus {seeds}")["best"]
+    assert best["cpus"] == 2
+
+
 @pytest.mark.parametrize(
     ("targets", "in_the_way", "sentence"),
     [

@@ -89,6 +89,13 @@ def test_axes_that_advance_together_are_one_and_seeds_are_noise(ask, formula):
     assert found["threads+cpus"] == found["seed"] == pytest.approx((0.5, 0.5))
 
 
+def test_a_spec_whose_axes_all_advance_together_has_one_share(ask, formula):
+    formula(product)
+    axes = {"threads": [1, 3], "cpus": [1, 3]}
+    ask.about(GRID | {"sweep": axes, "together": [list(axes)]})
+    assert shares(ask("sensitivity SPEC --metric tx_per_s")) == {"threads+cpus": (1, 1)}
+
+
 def test_saturated_points_are_owned_up_to(ask, formula):
     formula(lambda p: {"saturated": 1} if p["threads"] > 90 else {"tx_p99_ms": float(p["cpus"])})
     ask.about({"base": GRID["base"], "sweep": {"threads": [1, 2, 99], "cpus": [1, 2]}})

@@ -22,6 +22,7 @@ from iosweep.store import open_store, tables
 from iosweep.store.copying import copy_sweeps
 from iosweep.store.nights import Nights, OverlapError
 from iosweep.sweep.background import in_background
+from iosweep.tracking.server import free_port
 from iosweep_model import SSD
 
 
@@ -126,6 +127,14 @@ def test_a_failed_service_is_an_incomplete_night_that_is_posted(night, hook, mon
     assert "Ray has stopped." in hook.posts[0]["text"]
 
 
+def test_a_night_without_its_store_is_still_told(night, hook, monkeypatch, tmp_path):
+    monkeypatch.setenv("IOSWEEP_DATABASE_URL", f"postgresql://me@127.0.0.1:{free_port()}/gone")
+    assert night(1, "--junit", tmp_path / "r.xml")["verdict"] == "incomplete"
+    (post,) = hook.posts
+    assert "Cannot reach the store" in post["text"]
+    assert "Cannot reach the store" in (tmp_path / "r.xml").read_text()
+
+
 def test_worse_accuracy_fails_and_a_slower_simulator_only_warns(night, untracked, monkeypatch):
     monkeypatch.setattr("iosweep.nightly.speed.relative_cpu", lambda _: 1.0)
     night(0, "--accept")
@@ -197,13 +206,14 @@ def test_an_overlapping_run_steps_aside(spec, untracked, faults, store_url, monk
 
 @pytest.mark.parametrize(("ending", "status"), [(signal.SIGTERM, 143), (signal.SIGKILL, -9)])
 def test_a_night_that_is_stopped_is_incomplete_and_holds_up_no_other(
-    night, spec, start, faults, untracked, mlflow_uri, ending, status
+    night, spec, start, faults, untracked, mlflow_uri, hook, ending, status
 ):
     faults.hold_after(1)
     command = start("regress", spec.path, "--accept", **faults.environment)
     command.wait_until(faults.held)
     command.process.send_signal(ending)
     command.ends_with(status)
+    assert ["SIGTERM" in post["text"] for post in hook.posts] == [True] * (status == 143)
     faults.release()
     assert night(1, "--keep", 1)["verdict"] == "no baseline"
     assert labels() == ["ours-2"]

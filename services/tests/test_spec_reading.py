@@ -242,6 +242,20 @@ def test_an_axis_that_the_system_ignores_is_warned_of(load):
     )
 
 
+def test_an_axis_that_another_parameter_overrules_is_warned_of(load):
+    (warning,) = load("base: {arrival_per_s: 500}\nsweep: {threads: [1, 64]}").warnings
+    assert "sweep.threads: is overruled by arrival_per_s" in warning
+    Path("site.yaml").write_text("extends: z14-ds8880\ndefaults: {read_hit_pct: 80}")
+    (warning,) = load("base: {system: site.yaml}\nsweep: {cache_gb: [1, 64]}").warnings
+    assert "cache_gb: is overruled by read_hit_pct in the system's file" in warning
+
+
+def test_a_list_that_may_be_one_number_is_warned_of(load):
+    (warning,) = load("sweep: {arrival_per_s: [1,500]}").warnings
+    assert "For 1500, leave out the comma" in warning
+    assert not load("sweep: {arrival_per_s: [50,100,200], buffer_pool_gb: [2,128]}").warnings
+
+
 def test_an_exclusion_that_matches_nothing_is_warned_of(load):
     spec = load("sweep: {disk_rpm: [10k, 15k]}\nexclude: [{disk_rpm: ssd}]")
     assert Plan(spec).count == 2

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from ci.fixtures import made_up
-from sqlalchemy import update
+from sqlalchemy import select, update
 
 from iosweep.store import LeaseLostError, StoreUnavailableError, SweepBusyError, open_store
 from iosweep.store.sql import now
@@ -28,6 +28,13 @@ def sweep(store):
 def alter(store, sweep, **values):
     with store.database.writing() as connection:
         connection.execute(update(sweeps).filter_by(id=sweep.id).values(values))
+
+
+def test_a_lease_that_is_not_renewed_ends_within_half_a_minute(store, sweep):
+    store.acquire(sweep)
+    is_short = select(sweeps.c.lease_expires_at <= now(30)).filter_by(id=sweep.id)
+    with store.database.reading() as connection:
+        assert connection.scalar(is_short)
 
 
 def test_a_driver_that_renews_its_lease_cannot_be_displaced(store, sweep):

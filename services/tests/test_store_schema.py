@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -35,6 +36,14 @@ def test_the_migrations_build_the_declared_tables(module_store):
         assert compare_metadata(context, tables.metadata) == []
     history = ScriptDirectory(Path(schema.__file__).parent / "migrations").walk_revisions()
     assert [script.revision for script in history][::-1] == schema.REVISIONS
+
+
+def test_migrations_only_add():
+    """A job on the image before may still be writing."""
+    for script in (Path(schema.__file__).parent / "migrations/versions").glob("r*.py"):
+        operations = set(re.findall(r"\bop\.(\w+)", script.read_text()))
+        assert operations
+        assert operations <= {"create_table", "create_index", "add_column"}, script.name
 
 
 def test_the_views_agree_with_the_export(module_store):

@@ -75,7 +75,7 @@ def test_failed_points_are_kept_with_their_errors_and_retried(cli, store, faults
     assert "seed=52 failed: no result for seed 52" in cli.errors
     assert [(f["params"]["seed"], f["error"]) for f in cli("logs", "n", "--json")["failures"]] == [
         (50, "no result for seed 50"),
-        (51, "PanicException: index out of bounds"),
+        (51, "the simulator panicked: attempt to calculate the remainder with a divisor of zero"),
         (52, "no result for seed 52"),
     ]
 
@@ -114,6 +114,15 @@ def test_a_commit_whose_reply_is_lost_stores_nothing_twice(cli, store, monkeypat
     assert counts(cli("run", *FREE, "seeds=60", "--name=n", "--json")) == ["done", 60, 60, 0, 0, 0]
     assert len(calls) > 1
     assert [row["seed"] for row in stored("n")] == list(range(1, 61))
+
+
+def test_every_point_is_stored_while_mlflow_hangs(start, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        command = start("run", *FREE, "seeds=3000")
+        with open_store() as store:
+            command.wait_until(lambda: [sweep.done for sweep in store.sweeps()] == [3000])
+        assert "Warning" not in command.errors, "the tracker gave up first"
 
 
 def test_an_undefined_metric_is_null(cli):
@@ -199,6 +208,13 @@ def test_the_summary_says_what_the_sweep_found(cli):
     assert ssd[1] == number(mean(row["elapsed_s"] for row in rows if row["disk_rpm"] == 0))
     best = min(rows, key=lambda row: row["elapsed_s"])
     assert f"skip_distance={best['skip_distance']}\nelapsed_s {number(best['elapsed_s'])}" in lines
+
+
+def test_the_summary_marks_a_mean_that_leaves_out_saturated_points(cli):
+    axes = ["disk_rpm=5400,ssd", "arrival_per_s=20,2000"]
+    lines = cli("run", "workload=random_io", "ranks=1", *axes, "precision_pct=5").splitlines()
+    marked = [line.split()[:2] for line in lines if "*" in line]
+    assert [words[0] for words in marked] == ["disk_rpm", "2000", "*"]
 
 
 def test_the_summary_of_a_sample_shows_ranges_in_thirds(cli, tmp_path):

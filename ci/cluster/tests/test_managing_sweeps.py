@@ -3,6 +3,8 @@ from importlib.resources import files
 from ci.cluster.installation import ended
 from ci.cluster.kubectl import eventually
 
+from iosweep.store.records import run_id_prefix
+
 
 def test_two_sweeps_at_once_both_finish(release, short):
     commands = [
@@ -36,6 +38,16 @@ def test_cancel_leaves_no_pod_and_resume_completes_the_sweep(release, long):
     assert "cancelled" in ended(release.start("status", sweep["sweep"]), 2).errors
     assert release.kubectl.names("pods,rayjobs", its_own) == []
     assert release.mlflow_runs(sweep["uuid"]) == []
+
+
+def test_resume_tracks_a_sweep_that_mlflow_has_lost(release, short):
+    sweep = release.iosweep("submit", short.spec, "--workers=1", "--wait")
+    release.sql(f"DELETE FROM experiment_tags WHERE value = '{sweep['uuid']}'", "mlflow")
+    prefix = run_id_prefix(sweep["uuid"])
+    for table in ("params", "tags", "metrics", "latest_metrics", "runs"):
+        release.sql(f"DELETE FROM {table} WHERE run_uuid LIKE '{prefix}%'", "mlflow")
+
+    release.assert_holds(release.iosweep("resume", sweep["uuid"], "--workers=1"), short.expected)
 
 
 def test_a_users_system_file_travels_with_the_sweep(release, tmp_path):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from iosweep.analysis.cells import Place
+from iosweep.analysis.changes import distance
 from iosweep.analysis.influence import influences
 from iosweep.analysis.pairing import Pairs, pairs
 from iosweep.analysis.selection import Row, badness, better
@@ -160,7 +161,7 @@ def _along_axes(scope: Scope, sides: Sides, ratios: Sequence[Row], free: Sequenc
 
 def _scatter(scope: Scope, sides: Sides, found: Pairs) -> Chart:
     metric = scope.metric
-    ranked = sorted(found.drawn, key=lambda pair: _distance(pair, metric))
+    ranked = sorted(found.drawn, key=lambda pair: distance(pair[0][metric], pair[1][metric]))
     shown = list(
         {a["point"]: (a, b) for a, b in (*evenly(ranked, _MOST_DRAWN), *found.best)}.values()
     )
@@ -198,7 +199,9 @@ def _largest(scope: Scope, sides: Sides, found: Pairs) -> Content:
     metric = scope.metric
     every = {a["point"]: (a, b) for a, b in (*found.drawn, *found.best)}.values()
     lines = []
-    for a, b in sorted(every, key=lambda pair: -_distance(pair, metric))[:_LARGEST]:
+    for a, b in sorted(every, key=lambda pair: -distance(pair[0][metric], pair[1][metric]))[
+        :_LARGEST
+    ]:
         runs = [f"{sides.a.sweep.label}:{a['point']}", f"{sides.b.sweep.label}:{b['point']}"]
         link = w.link("Open", href("/compare", sweep=scope.sweep.label, view="runs", run=runs))
         values = (display(metric, a[metric]), display(metric, b[metric]))
@@ -206,9 +209,3 @@ def _largest(scope: Scope, sides: Sides, found: Pairs) -> Content:
         lines.append([link, *keys, *values, change(metric, a[metric], b[metric])])
     headers: list[Content] = ["", *map(column_header, sides.keys), *sides.titles, "change"]
     return w.card(f"The largest changes in {metric}", w.table(headers, lines))
-
-
-def _distance(pair: Pair, metric: str) -> float:
-    """The same for a halving as for a doubling."""
-    a, b = (row[metric] for row in pair)
-    return 0.0 if a == b else float(abs(b - a) / max(abs(a), abs(b)))

@@ -9,6 +9,7 @@ from dash.development.base_component import Component
 from iosweep.analysis.columns import NUMERIC_METRICS
 from iosweep.analysis.cost import priced
 from iosweep.analysis.filters import Condition, parse_where
+from iosweep.analysis.headlines import headline_metrics
 from iosweep.analysis.levels import Levels
 from iosweep.analysis.selection import Row, Selection, better
 from iosweep.formatting import display
@@ -55,8 +56,7 @@ class Scope:
 
     @cached_property
     def headlines(self) -> list[str]:
-        each = (WORKLOADS[name].headline for name in self._workloads(self.where))
-        return list(dict.fromkeys(name for headline in each for name in headline))
+        return headline_metrics(self.selection.points, self._workloads(self.where))
 
     @cached_property
     def metrics(self) -> list[str]:

@@ -71,7 +71,7 @@ def _spec_row(spec: SpecReport, is_kept: bool) -> list[Content]:
     label, origin = spec["sweep"] or spec["name"], spec["baseline"]
     words = (origin["sweep"], origin["accepted_at"][:10], origin["reason"]) if origin else ("none",)
     return [
-        w.link(label, href("/sweep", sweep=label)) if is_kept else label,
+        w.link(label, href("/sweep", sweep=spec["sweep_uuid"])) if is_kept else label,
         _badge(spec["verdict"]),
         html.Span(", ".join(filter(None, words)), className="wraps"),
         f"{spec['points']:,}",

@@ -103,5 +103,5 @@ def _point_row(spec: SpecReport, metric: str, point: ChangedPoint) -> list[Conte
         display(metric, point["baseline"]),
         display(metric, point["value"]),
         html.Span(change, className=point["direction"]),
-        w.link("Open", href("/run", sweep=spec["sweep"], point=point["point"])),
+        w.link("Open", href("/run", sweep=spec["sweep_uuid"], point=point["point"])),
     ]

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from dash import html
 
+from iosweep.analysis.validation.trust import MEANINGS
 from iosweep.formatting import number
 from iosweep_dashboards import widgets as w
 from iosweep_dashboards.address import href
@@ -11,11 +12,7 @@ from iosweep_dashboards.run.simulation import Simulation
 from iosweep_dashboards.visit import Content
 from iosweep_model import Value
 
-EVIDENCE: dict[Value | None, tuple[w.Tone, str]] = {
-    "validated": ("good", "Near a measurement that the model meets, and was not fitted to."),
-    "fitted": ("busy", "Near a measurement that calibrated the model, and so does not test it."),
-    "extrapolated": ("warn", "No measurement is near. Trust comparisons more than amounts."),
-}
+TONES: dict[Value | None, w.Tone] = {"validated": "good", "fitted": "busy", "extrapolated": "warn"}
 
 
 def trust_card(
@@ -24,9 +21,10 @@ def trust_card(
     """`stored` is the run simulated again, and `changed` the what-if, where there are such."""
     result = changed or stored
     lines: list[Content] = []
-    if (evidence := metrics.get("evidence")) in EVIDENCE:
-        tone, meaning = EVIDENCE[evidence]
-        lines.append(html.P([w.badge(str(evidence), tone), " ", meaning]))
+    if (evidence := metrics.get("evidence")) in TONES:
+        lines.append(
+            html.P([w.badge(str(evidence), TONES[evidence]), " ", MEANINGS[str(evidence)]])
+        )
     if precision := metrics.get("precision_reached_pct"):
         noise = f"±{number(float(precision), 2)} %"
         lines.append(html.P(f"The simulation's own noise is {noise} of the main rate, at 95 %."))

@@ -72,8 +72,9 @@ fn adapt(machine: &Machine, data: &DataSet, tracks: u64, took: Time) {
         Time::to_move(tracks as f64 * machine.ranks.track_bytes(), constants.rank.adapter_mb_s);
     let mut most = constants.controller.prestage_growth_tracks as u64;
     if machine.scale > 1.0 {
-        // What is staged ahead must stay a small part of a scaled-down data set, as of the real one.
-        most = most.min(data.tracks / 400);
+        // What is staged ahead must stay a small part of a scaled-down data set, as of the real one,
+        // and a very small one where scattered reads would find it in the cache.
+        most = most.min(data.tracks / if machine.shape.has_scattered_reads { 400 } else { 25 });
     }
     growth.set(if took > moving * 2.0 {
         most.min(growth.get() + tracks / 2)

@@ -7,6 +7,7 @@ use crate::data_set::{DataSet, Piece};
 use crate::drive::Kind;
 use crate::engine::{Signal, Time};
 use crate::machine::Machine;
+use crate::random::{fraction, scramble};
 
 /// Why tracks are staged.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,9 +42,7 @@ impl Stage {
         let (tracks, blocks) = (self.tracks as f64, self.first.blocks);
         let block_bytes = ranks.track_bytes() / controller.track_blocks as f64;
         let bytes = f64::from(blocks.count_ones()) * tracks * block_bytes;
-        // In a scaled-down run, scattered reads range over the full-size data set, and seek as far.
-        let stretch = if self.cause == Cause::ScatteredMiss { machine.scale } else { 1.0 };
-        let track = data.first_track + (self.first.track as f64 * stretch) as u64;
+        let track = data.first_track + self.track_at_full_size(machine);
         let place = ranks
             .place(track, data.on_log_rank)
             .plus(f64::from(blocks.trailing_zeros()) * block_bytes);
@@ -60,6 +59,18 @@ impl Stage {
         counters.add(Count::BytesStaged, bytes);
         counters.add_time(Count::StageTime, (done - asked) * tracks);
         done
+    }
+
+    /// In a scaled-down run, scattered reads range over the full-size data set, and seek as far.
+    /// A strip stays whole, since a page may lie on two of its tracks.
+    fn track_at_full_size(self, machine: &Machine) -> u64 {
+        let (track, per_strip) = (self.first.track, machine.ranks.tracks_per_strip);
+        if self.cause != Cause::ScatteredMiss || machine.scale == 1.0 {
+            return track;
+        }
+        let strip = track / per_strip;
+        let stretched = (strip as f64 + fraction(scramble(strip))) * machine.scale;
+        stretched as u64 * per_strip + track % per_strip
     }
 
     /// Reads, and tells whoever waits for the data.

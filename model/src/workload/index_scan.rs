@@ -21,7 +21,8 @@ pub(super) const INDEX_SCAN: Workload = Workload {
         let steps = params.table_pages as f64 * share * STEPS_PER_LEAF;
         // Each stream needs enough I/Os for its first and last not to matter.
         let least_pages = params.streams as f64 * 8000.0 / share;
-        Shape::of_table(params, Course::Evolving { steps, least_pages }, Transfer::Read)
+        let course = Course::Evolving { steps, least_pages };
+        Shape { has_scattered_reads: true, ..Shape::of_table(params, course, Transfer::Read) }
     },
     start: |machine| {
         for data in machine.partitions() {

@@ -20,6 +20,8 @@ use crate::thread::{Role, Thread};
 
 /// Rows between two visits to the processor's queue, where no I/O intervenes.
 const ROWS_PER_BURST: u64 = 256;
+/// Below this, their reads take no longer than the prefetch of the table.
+const FEW_DISPLACED_PER_PAGE: f64 = 0.02;
 
 pub(super) const RANGE_SCAN: Workload = Workload {
     shape: |params| match params.access_path {
@@ -28,12 +30,14 @@ pub(super) const RANGE_SCAN: Workload = Workload {
         }
         AccessPath::Index => {
             let rows = params.rows_per_page as f64 * params.qualifying_pct / 100.0;
-            let displaced = rows * (1.0 - params.cluster_ratio_pct / 100.0);
+            let displaced = displaced_per_page(params);
             let steps = params.table_pages as f64
                 * (pages_with_rows(params) + rows / 8.0 + 4.0 * displaced);
             let least_pages = params.streams as f64
                 * (5000.0 / pages_with_rows(params)).max(80_000.0 / (1.0 + displaced));
-            Shape::of_table(params, Course::Evolving { steps, least_pages }, Transfer::Read)
+            let course = Course::Evolving { steps, least_pages };
+            let has_scattered_reads = displaced > FEW_DISPLACED_PER_PAGE;
+            Shape { has_scattered_reads, ..Shape::of_table(params, course, Transfer::Read) }
         }
     },
     start: |machine| {
@@ -49,6 +53,12 @@ pub(super) const RANGE_SCAN: Workload = Workload {
 /// The share of the pages that hold a qualifying row.
 fn pages_with_rows(params: &Params) -> f64 {
     -libm::expm1(params.rows_per_page as f64 * libm::log1p(-params.qualifying_pct / 100.0))
+}
+
+/// The qualifying rows of one page that lie elsewhere.
+fn displaced_per_page(params: &Params) -> f64 {
+    let rows = params.rows_per_page as f64 * params.qualifying_pct / 100.0;
+    rows * (1.0 - params.cluster_ratio_pct / 100.0)
 }
 
 async fn by_sorted_list(machine: Rc<Machine>, data: Rc<DataSet>) {
@@ -82,6 +92,7 @@ impl Detector {
 /// Dynamic prefetch: one I/O in flight, for the pages just beyond those that are being read.
 #[derive(Default)]
 struct Window {
+    arrived: Range<u64>,
     in_flight: Range<u64>,
     arrival: Option<Rc<Signal>>,
 }
@@ -97,7 +108,8 @@ impl Window {
         while self.in_flight.start <= page && self.in_flight.end < data.pages {
             self.arrive(machine).await;
             let start = self.in_flight.end.max(page);
-            self.in_flight = start..(start + quantity).min(data.pages);
+            let next = start..(start + quantity).min(data.pages);
+            self.arrived = std::mem::replace(&mut self.in_flight, next);
             let mut runs = Vec::new();
             prefetch::claim(machine, data, self.in_flight.clone(), &mut runs);
             if runs.is_empty() {
@@ -111,6 +123,10 @@ impl Window {
                 arrival.fire(&engine.machine.engine);
             });
         }
+    }
+
+    fn covers(&self, page: u64) -> bool {
+        self.arrived.contains(&page) || self.in_flight.contains(&page)
     }
 
     async fn arrive(&mut self, machine: &Machine) {
@@ -140,6 +156,10 @@ async fn in_index_order(machine: Rc<Machine>, data: Rc<DataSet>) {
     let Machine { params, constants, counters, pool, engine, .. } = &*machine;
     let (mut reader, db2) = (Thread::new(&machine, Role::Batch), &constants.db2);
     let quantity = pool.prefetch_quantity(&data, db2.list_prefetch_kb);
+    // A scaled-down pool may be too small for the pages in flight, where the real one is not.
+    let ahead = (2 * quantity * params.streams) as f64;
+    let keeps_window = machine.scale > 1.0
+        && pool.would_keep(ahead, ahead * displaced_per_page(params), params.sequential_steal_pct);
     let (mut detector, mut window, mut current) = (Detector::default(), Window::default(), None);
     for (index, (page, is_home)) in (1u64..).zip(rows(params, data.pages, machine.random.fork())) {
         let turns_page = current.replace(page) != Some(page);
@@ -158,7 +178,8 @@ async fn in_index_order(machine: Rc<Machine>, data: Rc<DataSet>) {
             if window.in_flight.contains(&page) {
                 window.arrive(&machine).await;
             }
-            if !pool.touch(&data, page, Class::Random) {
+            let was_held = pool.touch(&data, page, Class::Random);
+            if !(was_held || keeps_window && window.covers(page)) {
                 counters.add(Count::PoolMisses, 1.0);
                 reader.read_now(&data, data.page(page), Access::Page { scattered: !is_home }).await;
             }

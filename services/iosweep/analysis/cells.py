@@ -1,6 +1,5 @@
 """A metric for each combination of some axes' levels, folded by the database in one scan."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from sqlalchemy import Double, cast, func, null, select
 
 from iosweep.analysis.levels import Levels
 from iosweep.analysis.selection import Selection
+from iosweep.analysis.student import half_width_in_deviations
 
 Place = tuple[int, ...]  # the index of a level on each axis
 
@@ -54,7 +54,7 @@ def cells(
     for *at, total, low, high, present, points, deviation, seeds in selection.points.fetch(query):
         if present:
             mean = low if low == high else total / int(present)
-            ci95 = None if deviation is None else _half_interval(deviation, seeds)
+            ci95 = None if deviation is None else deviation * half_width_in_deviations(seeds)
             found[_place(axes, at)] = Cell(mean, low, high, int(present), int(points), ci95)
     return dict(sorted(found.items()))
 
@@ -75,9 +75,3 @@ def tallies(selection: Selection, axes: Sequence[Levels], metric: str) -> dict[P
 
 def _place(axes: Sequence[Levels], keys: Sequence[float]) -> Place:
     return tuple(axis.index(key) for axis, key in zip(axes, keys, strict=True))
-
-
-def _half_interval(deviation: float, count: int) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(count - 1, 0.975)) * deviation / math.sqrt(count)

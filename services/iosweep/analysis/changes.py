@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from iosweep.analysis.comparison import Comparison, change_pct, flat
-from iosweep_model import METRICS
+from iosweep.analysis.selection import better
 
 
 @dataclass
@@ -39,18 +39,17 @@ class Change:
         """`mean_pct` is geometric, so that a halving and a doubling cancel."""
         pairs = self.higher + self.lower + self.same
         has_mean = pairs and math.isfinite(self._log_ratios)
-        good = "lower" if self.metric == "cost" else METRICS[self.metric].better
-        better, worse = {
+        improved, worsened = {
             "higher": (self.higher, self.lower),
             "lower": (self.lower, self.higher),
             None: (None, None),
-        }[good]
+        }[better(self.metric)]
         return {
             "mean_pct": 100 * math.expm1(self._log_ratios / pairs) if has_mean else None,
             "min_pct": self.min_pct,
             "max_pct": self.max_pct,
-            "better": better,
-            "worse": worse,
+            "better": improved,
+            "worse": worsened,
             "same": self.same,
             "one_sided": self.one_sided,
         }
@@ -71,7 +70,7 @@ class Changes:
             self.matched += 1
             for change, a, b in zip(self.by_metric, pair.a, pair.b, strict=True):
                 change.add(a, b)
-            rank = (max(map(_distance, pair.a, pair.b)), -self.matched)
+            rank = (max(map(distance, pair.a, pair.b)), -self.matched)
             if len(heap) < top:
                 heapq.heappush(heap, (*rank, flat(pair.key, pair.a, pair.b)))
             elif heap and rank > heap[0][:2]:
@@ -79,7 +78,7 @@ class Changes:
         self.largest = [row for *_, row in sorted(heap, reverse=True)]
 
 
-def _distance(a: float | None, b: float | None) -> float:
+def distance(a: float | None, b: float | None) -> float:
     """The same for a halving as for a doubling, and greatest if a metric comes or goes."""
     if a == b:
         return 0.0

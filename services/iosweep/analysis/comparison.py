@@ -8,7 +8,8 @@ from typing import Any
 from iosweep.analysis.columns import NUMERIC_METRICS, OF_POINTS
 from iosweep.analysis.cost import priced
 from iosweep.analysis.filters import Condition, Order
-from iosweep.analysis.query import ResultQuery, headline_metrics
+from iosweep.analysis.headlines import headline_metrics
+from iosweep.analysis.query import ResultQuery
 from iosweep.formatting import display
 from iosweep.store import Store, Sweep
 from iosweep.store.result_set import ResultSet

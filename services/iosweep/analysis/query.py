@@ -9,10 +9,11 @@ from sqlalchemy import ColumnElement, Select, func, select
 from iosweep.analysis.columns import INTERVAL, NUMERIC_METRICS, OF_MEANS, OF_POINTS, column_named
 from iosweep.analysis.cost import cost, priced
 from iosweep.analysis.filters import Condition, Order
+from iosweep.analysis.headlines import headline_metrics
 from iosweep.analysis.seeds import Means
 from iosweep.store import Store, Sweep
 from iosweep.store.result_set import ResultSet
-from iosweep_model import METRICS, PARAMETERS, WORKLOADS, InputError
+from iosweep_model import METRICS, PARAMETERS, InputError
 
 
 class ResultQuery:
@@ -137,14 +138,3 @@ def with_intervals(names: Sequence[str]) -> list[str]:
         for name in names
         for ending in (("", INTERVAL) if name in NUMERIC_METRICS else ("",))
     ]
-
-
-def headline_metrics(points: ResultSet) -> list[str]:
-    """What an engineer looks at first, for the workloads that the sweep has."""
-    if "workload" in points.sweep.axes:
-        distinct = points.select(points.column("workload")).distinct()
-        workloads = {workload for (workload,) in points.fetch(distinct)}
-    else:
-        workloads = points.unswept.get("workload", set())
-    headlines = (each.headline for name, each in WORKLOADS.items() if name in workloads)
-    return list(dict.fromkeys(name for headline in headlines for name in headline))

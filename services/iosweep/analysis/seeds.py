@@ -1,12 +1,12 @@
 """Folds the points that differ only in their seed into means and confidence intervals."""
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement, Double, Select, and_, case, cast, func, null, select
 
 from iosweep.analysis.columns import INTERVAL
+from iosweep.analysis.student import half_width_in_deviations
 from iosweep.store.result_set import ResultSet
 from iosweep.store.tables import settings
 from iosweep_model import METRICS, PARAMETERS
@@ -64,10 +64,8 @@ class Means:
 
     def _half_width(self) -> ColumnElement[Any]:
         """Of Student's 95 % interval, in standard deviations, for each size that a group has."""
-        from scipy.special import stdtrit
-
         if self._width is None:
             sizes = self._points.fetch(select(self._grouped.subquery().c.n).distinct())
-            widths = {n: float(stdtrit(n - 1, 0.975)) / math.sqrt(n) for (n,) in sizes if n > 1}
+            widths = {n: half_width_in_deviations(n) for (n,) in sizes if n > 1}
             self._width = case(widths, value=func.count()) if widths else cast(null(), Double)
         return self._width

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from iosweep.analysis.columns import ANY, parse_columns
 from iosweep.analysis.filters import Condition, parse_where
-from iosweep.answers.readings import Reading
 from iosweep_model import METRICS, PARAMETERS, SSD, DriveSpeed, InputError, Value
 
 MAX_GOALS = 4
@@ -64,9 +63,6 @@ class Target:
         over = gap(float(value), limit) * (1 if "<" in comparison else -1)
         return over if _HOLDS[comparison](float(value), limit) else max(over, _BARELY)
 
-    def is_met(self, reading: Reading) -> bool:
-        return self.shortfall(reading.value(self.name)) <= 0
-
     def _spelled(self, value: Value | None) -> str:
         if value is None:
             return "null"
@@ -76,7 +72,8 @@ class Target:
 
 
 # A system that falls behind its load is no answer, however well its other metrics read.
-KEEPS_UP = Target(Condition("saturated", "!=", (1,)))
+# The value is a mean over seeds, so it is above 0 if any of them saturates.
+KEEPS_UP = Target(Condition("saturated", "=", (0, None)))
 
 
 @dataclass(frozen=True)

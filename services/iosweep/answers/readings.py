@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from iosweep.analysis.columns import NUMERIC_METRICS, column_named
 from iosweep.analysis.seeds import VARIES
+from iosweep.analysis.student import half_width_in_deviations
 from iosweep.answers.space import Settings
 from iosweep_model import InputError, Value
 
@@ -48,11 +49,9 @@ def read(
 
 def half_width(values: Sequence[float], confidence: float = 0.95) -> float:
     """Of Student's interval for the mean of two values or more."""
-    from scipy.special import stdtrit
-
     mean, count = statistics.fmean(values), len(values)
     variance = math.fsum((value - mean) ** 2 for value in values) / (count - 1)
-    return float(stdtrit(count - 1, (1 + confidence) / 2)) * math.sqrt(variance / count)
+    return half_width_in_deviations(count, confidence) * math.sqrt(variance)
 
 
 def measure_named(typed: str) -> str:

@@ -58,6 +58,10 @@ def of_sweep(
     """The exact split of a finished grid, or of the part of it that `where` chooses."""
     if reason := why_not_a_grid(sweep):
         raise InputError(f"{sweep.label} {reason}")
+    return _split(store, sweep, metric, where)
+
+
+def _split(store: Store, sweep: Sweep, metric: str, where: Sequence[Condition]) -> dict[str, Any]:
     if others := [each.name for each in where if each.name not in sweep.axes]:
         axes = ", ".join(sweep.axes)
         raise InputError(f"--where: {others[0]} is not an axis of {sweep.label} ({axes}).")
@@ -101,7 +105,7 @@ def of_spec(
     grid = math.prod(factor.size or math.inf for factor in factors)
     if samples is None and grid <= DEFAULT_SAMPLES * (len(factors) + 2):
         sweep = _run(bench, replace(spec, name=name, sampler=None))
-        return sweep, of_sweep(bench.store, sweep, metric)
+        return sweep, _split(bench.store, sweep, metric, ())
 
     samples = 2 ** math.ceil(math.log2(samples or DEFAULT_SAMPLES))  # keeps Sobol's balance
     single = {axis.name: axis.values[0] for axis in spec.axes if len(axis.values) == 1}

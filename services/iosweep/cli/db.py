@@ -68,7 +68,11 @@ def copy(
     ] = None,
     source: Annotated[
         str | None,
-        typer.Option("--from", metavar="URL|FILE", help="By default, this machine's own store."),
+        typer.Option(
+            "--from",
+            metavar="URL|FILE",
+            help="By default IOSWEEP_DATABASE_URL, or this machine's store if that is the target.",
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:

@@ -8,6 +8,7 @@ import typer
 
 from iosweep.cli import output
 from iosweep.cli.arguments import Json, SweepName
+from iosweep.cli.namespace import current_release
 
 if TYPE_CHECKING:
     from iosweep.store import LogLine, Store, Sweep
@@ -53,10 +54,20 @@ def command(
 def _lines(store: "Store", sweep: "Sweep", follow: bool) -> Iterator["LogLine"]:
     seen = 0
     while True:
-        is_live = follow and store.refresh(sweep).state in ("queued", "running")
+        is_live = follow and _state(store, sweep) in ("queued", "running")
         for line in store.logs(sweep, after=seen):
             seen = line.id
             yield line
         if not is_live:
             return
         time.sleep(_POLL_S)
+
+
+def _state(store: "Store", sweep: "Sweep") -> str:
+    if release := current_release():
+        from iosweep.cluster.jobs import jobs_by_sweep
+        from iosweep.cluster.submission import settle
+
+        job = jobs_by_sweep(release).get(sweep.uuid)
+        return settle(store, store.refresh(sweep), job).state
+    return store.refresh(sweep).state

@@ -3,7 +3,7 @@
 import os
 import signal
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -17,20 +17,21 @@ from iosweep.cli import output
 from iosweep.cli.destination import opened
 from iosweep.cli.progress import progress_display
 from iosweep.cli.store_access import command_store
+from iosweep.errors import ServiceError
 from iosweep.formatting import counted
 from iosweep.nightly.baselines import baselines_to_export, stored_baselines
 from iosweep.nightly.junit import junit
 from iosweep.nightly.lease import holding
 from iosweep.nightly.markdown import markdown
 from iosweep.nightly.night import Night
-from iosweep.nightly.publishing import publish
+from iosweep.nightly.publishing import attach_to_mlflow, post
 from iosweep.nightly.retention import prune
 from iosweep.nightly.specs import nightly_specs, warn_about
 from iosweep.nightly.webhook import Webhook
 from iosweep.store import Store
-from iosweep.store.nights import Nights
+from iosweep.store.nights import Nights, OverlapError
 from iosweep.sweep.patience import patiently
-from iosweep.sweep.stopping import stopping_on_signals
+from iosweep.sweep.stopping import Signalled, stopping_on_signals
 from iosweep.sweep.workers import Workers
 from iosweep_model import InputError
 
@@ -62,24 +63,27 @@ def run_night(sources: Sequence[str], options: Options) -> Report:
     workers = Workers(options.workers)
     for spec in specs:
         warn_about(spec)
+    night = Night(specs, tolerances)
 
-    with _ending_on_signals(), command_store() as store:
-        names = [spec.name for spec in specs]
-        baselines = in_file if options.baseline_file else stored_baselines(store, names)
-        night = Night(specs, baselines, tolerances)
-        with holding(Nights(store), night.uuid, names):
+    with _ending_on_signals(), ExitStack() as held:
+        try:
+            store = held.enter_context(command_store())
+            baselines = in_file if options.baseline_file else stored_baselines(store, night.names)
+            held.enter_context(holding(Nights(store), night.uuid, night.names))
             with workers, progress_display() as show:
-                night.run(store, workers, show)
+                night.run(store, baselines, workers, show)
             if options.accepted_for is not None:
                 _accept(store, night, options.accepted_for, options.baseline_file, in_file)
-            report = night.report
-            try:
-                night.save(store)
-            finally:  # people should hear of a night that lost its store, above all
-                publish(store, report, webhook)
-                _write(report, options)
-            prune(store, names, options.keep)
-    return report
+            night.save(store)
+        except (ServiceError, Signalled) as error:
+            if cause := _cause_to_tell(error):
+                night.cut_short(cause)
+                _tell(night.report, webhook, options)
+            raise
+        attach_to_mlflow(store, night.report)
+        _tell(night.report, webhook, options)
+        prune(store, night.names, options.keep)
+    return night.report
 
 
 def export_baselines(sources: Sequence[str], path: Path, as_json: bool) -> None:
@@ -120,7 +124,16 @@ def _accept(
         patiently(partial(Nights(store).accept, documents))
 
 
-def _write(report: Report, options: Options) -> None:
+def _cause_to_tell(error: ServiceError | Signalled) -> str | None:
+    """Whoever pressed Ctrl-C knows already, and a night that steps aside leaves it to the other."""
+    if isinstance(error, Signalled):
+        return None if error.number == signal.SIGINT else f"The night was stopped by {error}."
+    return None if isinstance(error, OverlapError) else str(error)
+
+
+def _tell(report: Report, webhook: Webhook | None, options: Options) -> None:
+    """Needs no store: people should hear of a night that lost it, above all."""
+    post(webhook, report)
     if options.markdown_file:
         _save(options.markdown_file, markdown(report).encode(errors="replace"))
     if options.junit_file:

@@ -14,6 +14,7 @@ from iosweep.cluster.release import Release
 from iosweep.cluster.submission import UNFINISHED, is_complete, resubmit, settle
 from iosweep.cluster.watching import obstacle_of, watch_start, watch_to_end
 from iosweep.store import Store, Sweep
+from iosweep.tracking import forget_lost_experiment
 
 
 def report_job(
@@ -57,5 +58,7 @@ def with_job_states(release: Release, store: Store, sweeps: list[Sweep]) -> list
 def resume_as_job(
     release: Release, store: Store, sweep: Sweep, workers: int | None, wait: bool, as_json: bool
 ) -> NoReturn:
+    if is_complete(sweep):
+        sweep = forget_lost_experiment(store, sweep)
     sweep = resubmit(release, store, sweep, workers)
     report_job(release, store, sweep, wait=wait, as_json=as_json)

@@ -7,7 +7,7 @@ from iosweep.cli import output
 from iosweep.cli.namespace import current_release, suggested
 from iosweep.formatting import counted, display, settings_text
 from iosweep.store import Store, Sweep
-from iosweep.sweep.findings import Findings, findings
+from iosweep.sweep.findings import Findings, Means, findings
 from iosweep.tracking import where_tracked
 
 _LISTED = 5
@@ -73,7 +73,7 @@ def _print_findings(found: Findings, sweep: Sweep) -> None:
         [
             axis if at == 0 else "",
             value,
-            *(display(name, means.get(name)) for name in found.metrics),
+            *(_mean(name, means) for name in found.metrics),
         ]
         for axis, by_value in found.effects.items()
         for at, (value, means) in enumerate(by_value.items())
@@ -82,6 +82,8 @@ def _print_findings(found: Findings, sweep: Sweep) -> None:
         print()
         title = "Means over the other axes" if len(sweep.axes) > 1 else ""
         output.print_table(["axis", "value", *found.metrics], rows, title=title)
+        if any(cell.endswith("*") for row in rows for cell in row[2:]):
+            print("* Too good: saturated points have no response time, and are left out.")
     if best := found.best:
         print()
         where = settings(sweep.axes, best)
@@ -89,3 +91,9 @@ def _print_findings(found: Findings, sweep: Sweep) -> None:
         shown = (*found.metrics, "bottleneck", "evidence", "cost")
         values = (f"{name} {display(name, best[name])}" for name in shown if best.get(name))
         print(", ".join(values))
+
+
+def _mean(name: str, means: Means) -> str:
+    mean = means.get(name)
+    flatters = mean is not None and means.get("saturated") and name.endswith("response_ms")
+    return display(name, mean) + ("*" if flatters else "")

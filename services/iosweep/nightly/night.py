@@ -42,12 +42,11 @@ class _Run:
 class Night:
     """Making one reads the specs' files, and stores nothing. `report` is valid at any moment."""
 
-    def __init__(
-        self, specs: Sequence[Spec], baselines: Mapping[str, Baseline], tolerances: Tolerances
-    ) -> None:
+    def __init__(self, specs: Sequence[Spec], tolerances: Tolerances) -> None:
         self.uuid = str(uuid4())
         self.names = [spec.name for spec in specs]
-        self._specs, self._baselines, self._tolerances = specs, baselines, tolerances
+        self._specs, self._tolerances = specs, tolerances
+        self._baselines: Mapping[str, Baseline] = {}
         self._inputs = {spec.name: checked_inputs(Plan(spec)) for spec in specs}
         self._started_at = _timestamp()
         self._judgements = {name: Judgement.unfinished(name) for name in self.names}
@@ -56,8 +55,15 @@ class Night:
         self._stopped: str | None = "The night has not come to its end."
         self._accepted: str | None = None
 
-    def run(self, store: Store, workers: Workers, on_progress: OnProgress) -> None:
+    def run(
+        self,
+        store: Store,
+        baselines: Mapping[str, Baseline],
+        workers: Workers,
+        on_progress: OnProgress,
+    ) -> None:
         """A failed service leaves the night incomplete, and is told in its report."""
+        self._baselines = baselines
         try:
             Nights(store).begin(self.uuid, self.report)
             for spec in self._specs:
@@ -67,6 +73,9 @@ class Night:
             self._stopped = str(error)
         else:
             self._stopped = None
+
+    def cut_short(self, cause: str) -> None:
+        self._stopped, self._accepted = cause, None
 
     @property
     def is_whole(self) -> bool:

@@ -15,11 +15,14 @@ VERDICT_TAG = "iosweep.verdict"
 _logger = logging.getLogger(__name__)
 
 
-def publish(store: Store, report: Report, webhook: Webhook | None) -> None:
+def attach_to_mlflow(store: Store, report: Report) -> None:
     try:
         _attach_to_runs(store, report)
     except ServiceError as error:
         _logger.warning("The report is not in MLflow. %s", error)
+
+
+def post(webhook: Webhook | None, report: Report) -> None:
     if webhook and is_news(report):
         try:
             webhook.post(report)

@@ -1,27 +1,32 @@
 """Warnings about a spec that is valid, but may not do what its author meant."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from iosweep.spec.definition import Spec
 from iosweep_model import PARAMETERS, PRESETS
 from iosweep_model.system import System, preset, system_file
 
+_OVERRULED = {
+    "threads": ("arrival_per_s", "an open load has as many in flight as arrive"),
+    "cache_gb": ("read_hit_pct", "random reads hit as often in a cache of any size"),
+}
+_IN_THOUSANDS = ("arrival_per_s", "table_pages")
+
 
 def advice(spec: Spec) -> Iterator[str]:
     """Reads the user's system files, which may choose the workload, and refuses a wrong one."""
     yield from _ignored_parameters(spec)
+    yield from _overruled_parameters(spec)
+    yield from _commas_in_numbers(spec)
     yield from _unlike_transactions(spec)
     yield from _unpriced_values(spec)
 
 
 def _ignored_parameters(spec: Spec) -> Iterator[str]:
-    systems = [_system(str(name)) for name in spec.values_of("system") or [_default("system")]]
-    defaults = [system.defaults.get("workload", _default("workload")) for system in systems]
-    workloads = list(dict.fromkeys(map(str, spec.values_of("workload") or defaults)))
-    places = {name: f"{name}: " for name in spec.fixed} | {a.name: a.place for a in spec.axes}
-    for name, place in places.items():
+    systems, workloads = _systems_and_workloads(spec)
+    for name, place in _places(spec).items():
         if PARAMETERS[name].workloads.isdisjoint(workloads):
             which = f"the {' or '.join(workloads)} workload"
         elif all(name in system.ignores for system in systems):
@@ -30,6 +35,32 @@ def _ignored_parameters(spec: Spec) -> Iterator[str]:
             continue
         outcome = "" if name in spec.fixed else ": every value will give the same result"
         yield f"{place}has no effect on {which}, which ignores it{outcome}."
+
+
+def _overruled_parameters(spec: Spec) -> Iterator[str]:
+    systems, workloads = _systems_and_workloads(spec)
+    places = _places(spec)
+    for name, (other, consequence) in _OVERRULED.items():
+        both = PARAMETERS[name].workloads & PARAMETERS[other].workloads & set(workloads)
+        if name not in places or not both:
+            continue
+        if other in places:
+            yield f"{places[name]}is overruled by {other}: {consequence}."
+        elif all(other in s.workload_defaults[workload] for s in systems for workload in both):
+            yield f"{places[name]}is overruled by {other} in the system's file: {consequence}."
+
+
+def _commas_in_numbers(spec: Spec) -> Iterator[str]:
+    """`1,500` is a valid list. It is doubted only where thousands are usual."""
+    for axis in spec.axes:
+        if axis.name in _IN_THOUSANDS and axis.range is None:
+            for first, second in pairwise(map(float, axis.values)):
+                if first.is_integer() and 100 <= second < 1000 and second >= 20 * first:
+                    yield (
+                        f"{axis.place}{first:g} and {second:g} are two values. "
+                        f"For {first:g}{second:g}, leave out the comma."
+                    )
+                    break
 
 
 def _unlike_transactions(spec: Spec) -> Iterator[str]:
@@ -49,6 +80,16 @@ def _unlike_transactions(spec: Spec) -> Iterator[str]:
                 f"system: these systems have other defaults for {workload}, so they would not run "
                 f"the same work. Set {', '.join(differing)}."
             )
+
+
+def _systems_and_workloads(spec: Spec) -> tuple[list[System], list[str]]:
+    systems = [_system(str(name)) for name in spec.values_of("system") or [_default("system")]]
+    defaults = [system.defaults.get("workload", _default("workload")) for system in systems]
+    return systems, list(dict.fromkeys(map(str, spec.values_of("workload") or defaults)))
+
+
+def _places(spec: Spec) -> dict[str, str]:
+    return {name: f"{name}: " for name in spec.fixed} | {a.name: a.place for a in spec.axes}
 
 
 def _system(name: str) -> System:

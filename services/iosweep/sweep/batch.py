@@ -109,9 +109,7 @@ def run_batch(job: Job, work: Work, fetch: Fetch) -> Outcome:
             simulator_cpu_s += time.thread_time() - before
         except ImpossiblePointError as reason:
             builder.skip(index, str(reason))
-        except (KeyboardInterrupt, SystemExit):
-            raise
-        except BaseException as error:  # a panic in Rust is no Exception
+        except Exception as error:
             builder.fail(index, values, _described(error))
         else:
             builder.add(index, point.key, result.params, result.metrics)
@@ -120,7 +118,7 @@ def run_batch(job: Job, work: Work, fetch: Fetch) -> Outcome:
     return Outcome(builder.finish(), time.monotonic() - started, simulator_cpu_s)
 
 
-def _described(error: BaseException) -> str:
+def _described(error: Exception) -> str:
     if isinstance(error, InputError | SimulationError):
         return str(error)
     return f"{type(error).__name__}: {error}".removesuffix(": ")

@@ -1,7 +1,7 @@
 """Making a sweep, which fixes it, and checking later that nothing it rests on has changed."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from iosweep.spec import Spec
@@ -19,7 +19,6 @@ def create_sweep(
     *,
     track: str | None = None,
     use_cache: bool = True,
-    placement: Mapping[str, object] | None = None,
     inputs: Sequence[InputFile] | None = None,
 ) -> Sweep:
     """Stores it as queued, with all that a driver on another machine needs to run it."""
@@ -35,7 +34,6 @@ def create_sweep(
         inputs=checked_inputs(plan) if inputs is None else inputs,
         track=chosen_track,
         use_cache=use_cache,
-        placement=dict(placement or {}),
     )
 
 

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from iosweep.analysis.filters import Order
+from iosweep.analysis.headlines import headline_metrics, workloads_of
 from iosweep.analysis.query import ResultQuery
 from iosweep.analysis.ranges import means_by
 from iosweep.formatting import display
 from iosweep.spec import Axis, Spec
 from iosweep.store import Store, Sweep
-from iosweep_model import METRICS, WORKLOADS
+from iosweep.store.result_set import ResultSet
+from iosweep_model import METRICS
 
 Means = Mapping[str, float | None]
 
@@ -26,7 +28,8 @@ _BANDS = 3
 class Findings:
     """`effects` has, for some values of each axis, the mean of `metrics` over all other axes.
 
-    `best` is the row with the best first metric. Workloads are not ranked against each other.
+    `saturated` is the last of them, if any point is. `best` is the row with the best first metric.
+    Workloads are not ranked against each other.
     """
 
     metrics: tuple[str, ...]
@@ -36,11 +39,9 @@ class Findings:
 
 def findings(store: Store, sweep: Sweep) -> Findings:
     spec = Spec.from_json(sweep.spec)
-    workloads = list(dict.fromkeys(map(str, spec.values_of("workload"))))
-    if not workloads:  # a system's file may have chosen it
-        first = next(iter(ResultQuery(store, sweep, top=1).rows()))
-        workloads = [first["workload"]]
-    metrics = _headline(workloads, open_load=any(spec.values_of("arrival_per_s")))
+    points = ResultSet(store, sweep)
+    workloads = workloads_of(points)
+    metrics = (*headline_metrics(points, workloads)[:_MOST_METRICS], "saturated")
     effects = {
         axis.name: _by_band(store, sweep, axis, metrics)
         if axis.bounds and not 0 < len(axis.values) <= _most_grouped(spec)
@@ -49,23 +50,13 @@ def findings(store: Store, sweep: Sweep) -> Findings:
         if axis.name != "seed"
     }
     best = _best(store, sweep, metrics[0]) if len(workloads) == 1 else None
-    return Findings(metrics, effects, best)
+    saturates = any(means.get("saturated") for each in effects.values() for means in each.values())
+    return Findings(metrics if saturates else metrics[:-1], effects, best)
 
 
 def _most_grouped(spec: Spec) -> int:
     """A sample leaves too few points at each of many values for their mean to say anything."""
     return 2 * _MOST_VALUES_SHOWN if spec.sampler else _MOST_VALUES_GROUPED
-
-
-def _headline(workloads: Sequence[str], *, open_load: bool) -> tuple[str, ...]:
-    """The main metric of each workload first. An open load fixes the rate, so that comes last."""
-    ranked = [
-        (rank + _MOST_METRICS * (open_load and name in ("tx_per_s", "iops")), name)
-        for workload in workloads
-        for rank, name in enumerate(WORKLOADS[workload].headline)
-    ]
-    names = dict.fromkeys(name for _, name in sorted(ranked, key=lambda pair: pair[0]))
-    return (*list(names)[:_MOST_METRICS], *(["saturated"] if open_load else []))
 
 
 def _by_value(store: Store, sweep: Sweep, axis: Axis, metrics: Sequence[str]) -> dict[str, Means]:

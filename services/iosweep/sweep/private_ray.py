@@ -16,7 +16,7 @@ from iosweep.errors import ServiceError
 
 # Ray's sockets lie about 70 characters below the folder, and a socket's path may have 103.
 _LONGEST_TEMPORARY_FOLDER = 14
-_NOT_FOR_WORKERS = ("IOSWEEP_DATABASE_URL", "MLFLOW_", "PG", "RAY_ADDRESS", "RAY_AUTH_", "RAY_JOB_")
+_NOT_FOR_WORKERS = ("IOSWEEP_", "MLFLOW_", "PG", "RAY_ADDRESS", "RAY_AUTH_", "RAY_JOB_")
 _LOG_LINES_SHOWN = 3
 
 

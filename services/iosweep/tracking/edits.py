@@ -50,3 +50,13 @@ def delete_experiment(store: "Store", sweep: "Sweep") -> None:
     with connect(Location.named()) as destination:
         destination.delete(sweep)
     store.set_experiment(sweep, None, {})
+
+
+def forget_lost_experiment(store: "Store", sweep: "Sweep") -> "Sweep":
+    """Marks the sweep as untracked if this MLflow does not have it, as after `db copy`."""
+    from iosweep.tracking.destination import connect
+
+    with connect(Location.named()) as destination:
+        found = destination.experiments.find(sweep)
+    is_there = found is not None and found.id == sweep.experiment_id
+    return sweep if is_there else store.set_experiment(sweep, None)

@@ -2,7 +2,7 @@
 
 import random
 import statistics
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -11,17 +11,6 @@ from iosweep.spec import Axis
 from iosweep.store import Store, Sweep
 from iosweep_model import SSD, Value
 
-_HEADLINES = (
-    "tx_response_ms",
-    "tx_per_s",
-    "query_s",
-    "runstats_s",
-    "elapsed_s",
-    "iops",
-    "io_response_ms",
-    "cpu_s",
-)
-_MOST_METRICS = 4
 _MOST_AXES = 6
 _MOST_POINTS = 20_000
 _MOST_LEVELS = 40
@@ -45,10 +34,6 @@ class Effects:
     levels: dict[tuple[str, str], list[Level]]  # by metric and axis, in the axis's order
     points: int
     out_of: int
-
-
-def headline_metrics(present: Container[str]) -> list[str]:
-    return [name for name in _HEADLINES if name in present][:_MOST_METRICS]
 
 
 def axis_effects(

@@ -8,11 +8,13 @@ from functools import cached_property
 
 import yaml
 
+from iosweep.analysis.headlines import headline_metrics
 from iosweep.analysis.ranges import metric_ranges
 from iosweep.formatting import counted, display, number
 from iosweep.spec import Spec
 from iosweep.store import Store, Sweep
-from iosweep.tracking.effects import axis_effects, headline_metrics
+from iosweep.store.result_set import ResultSet
+from iosweep.tracking.effects import axis_effects
 from iosweep.tracking.plot import effects_svg
 from iosweep.tracking.runs import (
     DESCRIPTION_TAG,
@@ -31,6 +33,7 @@ from iosweep_model import METRICS
 RAN_OUT = ("done", "failed")  # the states in which no point is left to try
 
 _STATUS: dict[str, Status] = {"running": "RUNNING", "done": "FINISHED", "failed": "FAILED"}
+_MOST_HEADLINES = 4
 _COUNTS = ("points", "done", "cached", "failed", "skipped")
 _FAILURES_SHOWN = 20
 _MARKUP = re.compile(r"[\\`*\[\]<>|#~&!:@]|(?<![a-z0-9])_|_(?![a-z0-9])|(?<=www)\.")
@@ -89,8 +92,7 @@ class Overview:
         if not self.ran_out:
             return {}
         files = {"summary.md": self._summary().encode()}
-        metrics = headline_metrics(self._ranges)
-        if effects := axis_effects(self._store, self._sweep, self._spec.axes, metrics):
+        if effects := axis_effects(self._store, self._sweep, self._spec.axes, self._headlines):
             files["effects.svg"] = effects_svg(self._sweep.label, effects)
         return files
 
@@ -98,10 +100,15 @@ class Overview:
     def _ranges(self) -> dict[str, tuple[float, float, float]]:
         return dict(metric_ranges(self._store, self._sweep)) if self.ran_out else {}
 
+    @cached_property
+    def _headlines(self) -> list[str]:
+        names = headline_metrics(ResultSet(self._store, self._sweep)) if self.ran_out else []
+        return [name for name in names if name in self._ranges][:_MOST_HEADLINES]
+
     def _description(self) -> str:
         """A list, as the UI runs the columns of a table together here."""
         lines = [self._outcome(), ""]
-        for name in headline_metrics(self._ranges):
+        for name in self._headlines:
             low, mean, high = map(number, self._ranges[name])
             lines.append(f"- `{name}`: {low} to {high}, mean {mean}")
         return "\n".join(lines).strip()

@@ -3,7 +3,7 @@
 from iosweep.analysis.validation.nearest import Nearest
 from iosweep.formatting import display
 
-_MEANINGS = {
+MEANINGS = {
     "validated": "near a measurement that the model meets, and was not fitted to.",
     "fitted": "near a measurement that calibrated the model, and so does not test it.",
     "extrapolated": "no measurement is near. Trust comparisons more than amounts.",
@@ -17,7 +17,7 @@ def trust_sentences(evidence: str, nearest: Nearest) -> list[str]:
     outcome, check = nearest.outcome, nearest.outcome.check
     error = f" ({outcome.error_text})" if outcome.error_text else ""
     sentences = [
-        f"Evidence: {evidence}: {_MEANINGS[evidence]}",
+        f"Evidence: {evidence}: {MEANINGS[evidence]}",
         f"Nearest published check: {check.name}, {check.quantity}. "
         f"Published {outcome.expected_text}, predicted {outcome.predicted_text}{error}. "
         + _ROLES[check.role],
