@@ -64,9 +64,10 @@ impl Controller {
         let reachable = if ranks.in_use == 1 { 0.5 } else { 1.0 };
         let is_steady = matches!(shape.course, Course::Endless { .. });
         let full_bytes = params.cache_gb * GB * reachable;
-        // What is staged ahead of each stream does not shrink with a scaled-down cache.
+        // What is staged ahead of each stream does not shrink with a scaled-down cache. Nor does
+        // what was read meanwhile, which is newer in the LRU.
         let group = costs.prestage_tracks + costs.prestage_growth_tracks;
-        let ahead_bytes = 3.0 * group * costs.track_kb * 1024.0 * params.streams as f64;
+        let ahead_bytes = 8.0 * group * costs.track_kb * 1024.0 * params.streams as f64;
         let least_bytes = if shape.has_scattered_reads { 0.0 } else { ahead_bytes.min(full_bytes) };
         let cache_bytes = (full_bytes / scale).max(least_bytes);
         let optimizes_lists = params.protocol == Protocol::Zhpf && params.list_prefetch_optimizer;

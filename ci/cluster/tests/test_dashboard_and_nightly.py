@@ -27,17 +27,13 @@ def nightly(release):
     release.kubectl("delete", "jobs", "--selector", release.selecting("nightly"))
 
 
-def first_ended_night(release):
-    """Its pod's name and exit status."""
-
-    def find():
-        for pod in release.kubectl.items("pods", release.selecting("nightly")):
-            name, status = pod["metadata"]["name"], pod["status"]
-            if status["phase"] in ("Succeeded", "Failed"):
-                return name, status["containerStatuses"][0]["state"]["terminated"]["exitCode"]
-        return None
-
-    return eventually(find)
+def ended_nights(release):
+    """Their pods' names and exit statuses."""
+    return [
+        (pod["metadata"]["name"], status["containerStatuses"][0]["state"]["terminated"]["exitCode"])
+        for pod in release.kubectl.items("pods", release.selecting("nightly"))
+        if (status := pod["status"])["phase"] in ("Succeeded", "Failed")
+    ]
 
 
 def test_the_cronjob_fires_and_its_verdict_reaches_the_dashboard_and_mlflow(nightly, tmp_path):
@@ -47,7 +43,7 @@ def test_the_cronjob_fires_and_its_verdict_reaches_the_dashboard_and_mlflow(nigh
     eventually(lambda: nightly.pods("nightly"))
     nightly.install(nightly={"files": {"tonight.yaml": SPEC}})
 
-    pod, status = first_ended_night(nightly)
+    pod, status = eventually(lambda: ended_nights(nightly))[0]
     assert status == 0, nightly.kubectl("logs", pod)
     assert "passed" in nightly.ask("dashboard", "/nightly.csv")
     sweep = nightly.iosweep("status", "tonight")
@@ -60,10 +56,10 @@ def test_a_night_that_overlaps_another_steps_aside(nightly):
     endless = json.dumps({"name": "slow", "sweep": {"disk_rpm": ["10k", "ssd"]}, "seeds": 10_000})
     nightly.install(nightly={"files": {"slow.yaml": endless}})
     nightly.kubectl("create", "job", "first", "--from=cronjob/iosweep-nightly")
-    eventually(lambda: nightly.points_done("slow"))
+    eventually(lambda: nightly.points_done("slow") or ended_nights(nightly))
     nightly.kubectl("create", "job", "second", "--from=cronjob/iosweep-nightly")
 
-    pod, status = first_ended_night(nightly)
+    pod, status = eventually(lambda: ended_nights(nightly))[0]
     assert (pod.partition("-")[0], status) == ("second", 1)
     assert "steps aside" in nightly.kubectl("logs", pod)
 

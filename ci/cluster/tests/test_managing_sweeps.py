@@ -1,8 +1,7 @@
-from importlib.resources import files
-
 from ci.cluster.installation import ended
 from ci.cluster.kubectl import eventually
 
+from iosweep import evaluate
 from iosweep.store.records import run_id_prefix
 
 
@@ -52,13 +51,15 @@ def test_resume_tracks_a_sweep_that_mlflow_has_lost(release, short):
 
 def test_a_users_system_file_travels_with_the_sweep(release, tmp_path):
     system = tmp_path / "site.yaml"
-    system.write_text((files("iosweep_model") / "systems/zec12-ds8800.yaml").read_text())
-    axes = (f"system={system}", "workload=table_scan", "disk_rpm=10k,15k")
-    sweep = release.iosweep("submit", *axes, "--workers=1")
+    system.write_text("extends: zec12-ds8800\nconstants: {ssd: {read_us: 900}}")
+    given = {"system": system, "workload": "random_io", "disk_rpm": "ssd"}
+    expected = [evaluate(**given, threads=threads).metrics["iops"] for threads in (1, 2)]
+    axes = (f"{name}={value}" for name, value in given.items())
+    sweep = release.iosweep("submit", *axes, "threads=1,2", "--name=own", "--workers=1")
     system.unlink()
 
-    eventually(lambda: release.points_done(sweep["name"]) == 2)
-    assert all(row["elapsed_s"] for row in release.iosweep("results", sweep["uuid"]))
+    eventually(lambda: release.points_done("own") == 2)
+    assert [row["iops"] for row in release.iosweep("results", sweep["uuid"])] == expected
 
 
 def test_a_trace_travels_with_the_sweep(release, tmp_path):

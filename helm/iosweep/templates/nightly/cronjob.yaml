@@ -27,6 +27,16 @@ spec:
           {{- include "iosweep.pod" (list . 1000) | nindent 10 }}
           {{- include "iosweep.placement" .Values | nindent 10 }}
           restartPolicy: Never
+          {{- /* A new pod may have to wait until the network policies admit it. If the store stays
+          away, the night still runs, to say so. */}}
+          initContainers:
+            - name: wait-for-store
+              {{- include "iosweep.container" . | nindent 14 }}
+              command: [bash, -c, 'until iosweep list >/dev/null || ((SECONDS > 180)); do sleep 2; done']
+              env: {{- include "iosweep.driverEnv" . | nindent 16 }}
+              resources: {{- toYaml $nightly.resources | nindent 16 }}
+              volumeMounts:
+                - {name: tmp, mountPath: /tmp}
           containers:
             - name: regress
               {{- include "iosweep.container" . | nindent 14 }}
