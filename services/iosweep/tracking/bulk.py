@@ -71,8 +71,9 @@ class BulkWriter:
 
     def _spare_key_checks(self, connection: sa.Connection) -> None:
         """Checking that each row's run exists is 40 % of the work, and we have just inserted it."""
-        # Planned while `runs` is small, each check would scan all of it.
-        connection.exec_driver_sql("SET LOCAL enable_seqscan = off")
+        # Planned while `runs` is small, each check would scan all of it. A scan that cannot be
+        # avoided then looks so costly that PostgreSQL would spend 80 ms compiling it.
+        connection.exec_driver_sql("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
         # The one key that could be wrong is checked, and held, here.
         if connection.scalar(_MAY_SKIP_CHECKS, {"id": int(self._experiment.id)}):
             connection.exec_driver_sql("SET LOCAL session_replication_role = replica")
