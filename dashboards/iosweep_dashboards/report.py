@@ -91,7 +91,7 @@ def _content(store: Store, sweep: Sweep) -> Iterator[Content]:
 def _evidence(scope: Scope) -> Content:
     counts = tallies(scope.selection, [], "evidence").get((), Counter())
     rows = [
-        (w.badge(str(word), TONES[word]), text, counted(counts[str(word)], "point"))
+        (w.badge(str(word), TONES[word]), text.capitalize(), counted(counts[str(word)], "point"))
         for word, text in MEANINGS.items()
         if word in counts
     ]

@@ -22,9 +22,8 @@ def trust_card(
     result = changed or stored
     lines: list[Content] = []
     if (evidence := metrics.get("evidence")) in TONES:
-        lines.append(
-            html.P([w.badge(str(evidence), TONES[evidence]), " ", MEANINGS[str(evidence)]])
-        )
+        meaning = MEANINGS[str(evidence)].capitalize()
+        lines.append(html.P([w.badge(str(evidence), TONES[evidence]), " ", meaning]))
     if precision := metrics.get("precision_reached_pct"):
         noise = f"±{number(float(precision), 2)} %"
         lines.append(html.P(f"The simulation's own noise is {noise} of the main rate, at 95 %."))

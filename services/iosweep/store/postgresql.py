@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import psycopg
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, func, select, text
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, select, text
 
 from iosweep.errors import ServiceError
 from iosweep.store.errors import StoreFullError, StoreUnavailableError
@@ -37,6 +37,8 @@ class Postgresql:
             pool_pre_ping=True,
             max_overflow=20,
         )
+        if read_only:
+            event.listen(self.engine, "connect", _plan_for_scans)
 
     def exists(self) -> bool:
         return True
@@ -115,6 +117,12 @@ class Postgresql:
         if lost or (error.sqlstate or "").startswith(_TRANSIENT):
             return StoreUnavailableError(f"Cannot reach the store {store}: {cause}.")
         return ServiceError(f"The store {store} failed: {cause}.")
+
+
+def _plan_for_scans(connection: psycopg.Connection[Any], _: object) -> None:
+    """A reader scans one sweep, whose rows lie together, for far fewer than the planner expects."""
+    connection.execute("SET jit = off; SET parallel_tuple_cost = 0.001; SET random_page_cost = 1.1")
+    connection.commit()
 
 
 def _driver(connection: Connection) -> psycopg.Connection[Any]:

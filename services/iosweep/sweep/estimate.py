@@ -16,11 +16,11 @@ from iosweep.sweep.scheduler import RAY_PAYS_FROM_S
 from iosweep.tracking import tracking_bytes
 
 _SAMPLE_S = 1.5
-# Measured by ci/benchmarks/scale.py.
+# Rounded from ci/benchmarks/scale.py, on two cores.
 _START_S = 3.0
 _RAY_START_S = 4.0
 _SERIAL_S_PER_POINT = {"summary": 0.0001, "all": 0.001}
-_STORE_BYTES_PER_POINT = 600
+_STORE_BYTES_PER_POINT = 500
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from iosweep.formatting import display
 MEANINGS = {
     "validated": "near a measurement that the model meets, and was not fitted to.",
     "fitted": "near a measurement that calibrated the model, and so does not test it.",
-    "extrapolated": "no measurement is near. Trust comparisons more than amounts.",
+    "extrapolated": "no measurement is near, so trust comparisons more than amounts.",
 }
 _ROLES = {"fitted": "The model was fitted to it.", "held_out": "It was held out of the fit."}
 _MOST_DIFFERENCES = 6
