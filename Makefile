@@ -49,7 +49,7 @@ test-rust: install
 
 test-python: install
 	@ci/require.sh $(TEST_PROGRAMS)
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder
 
 test-install: install ## Install a wheel and a git URL in new environments, and sweep with each
 	ci/check-install.sh
