@@ -161,7 +161,7 @@ def _along_axes(scope: Scope, sides: Sides, ratios: Sequence[Row], free: Sequenc
 
 def _scatter(scope: Scope, sides: Sides, found: Pairs) -> Chart:
     metric = scope.metric
-    ranked = sorted(found.drawn, key=lambda pair: distance(pair[0][metric], pair[1][metric]))
+    ranked = sorted(found.drawn, key=lambda pair: _distance(pair, metric))
     shown = list(
         {a["point"]: (a, b) for a, b in (*evenly(ranked, _MOST_DRAWN), *found.best)}.values()
     )
@@ -199,9 +199,7 @@ def _largest(scope: Scope, sides: Sides, found: Pairs) -> Content:
     metric = scope.metric
     every = {a["point"]: (a, b) for a, b in (*found.drawn, *found.best)}.values()
     lines = []
-    for a, b in sorted(every, key=lambda pair: -distance(pair[0][metric], pair[1][metric]))[
-        :_LARGEST
-    ]:
+    for a, b in sorted(every, key=lambda pair: -_distance(pair, metric))[:_LARGEST]:
         runs = [f"{sides.a.sweep.label}:{a['point']}", f"{sides.b.sweep.label}:{b['point']}"]
         link = w.link("Open", href("/compare", sweep=scope.sweep.label, view="runs", run=runs))
         values = (display(metric, a[metric]), display(metric, b[metric]))
@@ -209,3 +207,7 @@ def _largest(scope: Scope, sides: Sides, found: Pairs) -> Content:
         lines.append([link, *keys, *values, change(metric, a[metric], b[metric])])
     headers: list[Content] = ["", *map(column_header, sides.keys), *sides.titles, "change"]
     return w.card(f"The largest changes in {metric}", w.table(headers, lines))
+
+
+def _distance(pair: Pair, metric: str) -> float:
+    return distance(*(row[metric] for row in pair))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from iosweep.analysis.filters import parse_where
+from iosweep.analysis.selection import better
 from iosweep.answers.breakeven_wording import cautions, summary
 from iosweep.answers.crossings import Crossing, Curve, Difference, Scale
 from iosweep.answers.readings import Evaluate, Reading, half_width, measure_named, read
@@ -15,7 +16,6 @@ from iosweep.answers.space import Settings, Space, check_measurable, factors_of,
 from iosweep.spec import Axis, Spec
 from iosweep.store import Sweep
 from iosweep_model import (
-    METRICS,
     PARAMETERS,
     SSD,
     DriveSpeed,
@@ -151,8 +151,7 @@ class Breakeven:
 
     @property
     def _better(self) -> str | None:
-        name = self._question.metric
-        return METRICS[name].better if name in METRICS else "lower"
+        return better(self._question.metric)
 
     def _leader(self, sign: int | None) -> Value | None:
         return self._question.options[sign > 0] if sign else None

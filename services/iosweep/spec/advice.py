@@ -17,15 +17,15 @@ _IN_THOUSANDS = ("arrival_per_s", "table_pages")
 
 def advice(spec: Spec) -> Iterator[str]:
     """Reads the user's system files, which may choose the workload, and refuses a wrong one."""
-    yield from _ignored_parameters(spec)
-    yield from _overruled_parameters(spec)
+    systems, workloads = _systems_and_workloads(spec)
+    yield from _ignored_parameters(spec, systems, workloads)
+    yield from _overruled_parameters(spec, systems, workloads)
     yield from _commas_in_numbers(spec)
-    yield from _unlike_transactions(spec)
+    yield from _unlike_transactions(spec, systems)
     yield from _unpriced_values(spec)
 
 
-def _ignored_parameters(spec: Spec) -> Iterator[str]:
-    systems, workloads = _systems_and_workloads(spec)
+def _ignored_parameters(spec: Spec, systems: list[System], workloads: list[str]) -> Iterator[str]:
     for name, place in _places(spec).items():
         if PARAMETERS[name].workloads.isdisjoint(workloads):
             which = f"the {' or '.join(workloads)} workload"
@@ -37,8 +37,7 @@ def _ignored_parameters(spec: Spec) -> Iterator[str]:
         yield f"{place}has no effect on {which}, which ignores it{outcome}."
 
 
-def _overruled_parameters(spec: Spec) -> Iterator[str]:
-    systems, workloads = _systems_and_workloads(spec)
+def _overruled_parameters(spec: Spec, systems: list[System], workloads: list[str]) -> Iterator[str]:
     places = _places(spec)
     for name, (other, consequence) in _OVERRULED.items():
         both = PARAMETERS[name].workloads & PARAMETERS[other].workloads & set(workloads)
@@ -63,8 +62,7 @@ def _commas_in_numbers(spec: Spec) -> Iterator[str]:
                     break
 
 
-def _unlike_transactions(spec: Spec) -> Iterator[str]:
-    systems = [_system(str(name)) for name in spec.values_of("system")]
+def _unlike_transactions(spec: Spec, systems: list[System]) -> Iterator[str]:
     for workload in map(str, spec.values_of("workload") or [_default("workload")]):
         differing = [
             name
