@@ -165,35 +165,38 @@ def test_mlflow_stops_and_resume_fills_the_gap(mlflow_server, halfway, faults, s
 
 
 @pytest.fixture
-def small_disk(mlflow_uri, iosweep_home, mlflow_template):
-    """A file system of 20 MB over the home: a prefix for commands to see it, and its path here."""
+def small_disk(tmp_path, monkeypatch):
+    """A file system of 20 MB under the store: a prefix for commands to see it, and its path here.
+
+    It holds nothing else. A failed MLflow would drop its write-ahead log, and so make room.
+    """
+    folder = tmp_path / "disk"
+    folder.mkdir()
+    monkeypatch.setenv("IOSWEEP_DATABASE_URL", f"sqlite:///{folder / 'iosweep.db'}")
     script = 'mount -t tmpfs -o size=20m tmpfs "$0" && echo mounted && exec cat'
-    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, iosweep_home]
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder]
     if not shutil.which("unshare"):
         pytest.skip("needs Linux's mount namespaces")
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         if not holder.stdout.readline():
             pytest.skip("this account may not make a mount namespace")
-        disk = Path(f"/proc/{holder.pid}/root{iosweep_home}")
-        shutil.copy(mlflow_template, disk / "mlflow.db")
-        yield ["nsenter", f"--target={holder.pid}", "-U", "-m", "--preserve-credentials"], disk
+        prefix = ["nsenter", f"--target={holder.pid}", "-U", "-m", "--preserve-credentials"]
+        yield prefix, Path(f"/proc/{holder.pid}/root{folder}")
 
 
-def test_the_disk_fills_under_sqlite(
-    small_disk, iosweep_home, halfway, faults, start, assert_whole
-):
+def test_the_disk_fills_under_sqlite(small_disk, tmp_path, halfway, faults, start, assert_whole):
     prefix, disk = small_disk
     driver = halfway(prefix)
     with pytest.raises(OSError, match="No space"):
         (disk / "ballast").write_bytes(bytes(21 * 2**20))
     faults.release()
     errors = driver.ends_with(1).errors
-    assert "is full" in errors
+    assert "The disk under the store" in errors
     assert "iosweep resume trial-1" in errors
 
     (disk / "ballast").unlink()
     resumed = start("resume", "trial", "--workers=2", "--json", prefix=prefix).ends_with(0)
-    shutil.copytree(disk, iosweep_home, dirs_exist_ok=True)
+    shutil.copytree(disk, tmp_path / "disk", dirs_exist_ok=True)
     assert_whole(resumed)
 
 
