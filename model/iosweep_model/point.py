@@ -43,9 +43,11 @@ class _Scenario:
     simulated_defaults: Mapping[str, Value | None]
 
     @classmethod
-    def of(cls, system: System, name: str, workload: str) -> "_Scenario":
+    def of(cls, system: System, name: str, workload: str, has_threads: bool) -> "_Scenario":
         defaults = {key: parameter.default for key, parameter in PARAMETERS.items()}
         defaults |= {**system.workload_defaults[workload], "system": name, "workload": workload}
+        if has_threads:  # whoever gives them means a closed load, whatever the system's default
+            defaults["arrival_per_s"] = None
         acting = (
             frozenset(
                 key for key, parameter in PARAMETERS.items() if workload in parameter.workloads
@@ -136,7 +138,7 @@ class Resolver:
         self._files = files or {}
         self._traces = Traces(self._files)
         self._systems = dict(systems or {})
-        self._scenarios: dict[tuple[Value | None, Value | None], _Scenario] = {}
+        self._scenarios: dict[tuple[Value | None, Value | None, bool], _Scenario] = {}
 
     def system(self, name: str) -> System:
         """A preset, or the file at this path. Raises InputError for a bad file."""
@@ -147,7 +149,7 @@ class Resolver:
 
     def point(self, values: Mapping[str, Value]) -> Point:
         """From canonical values. Raises ImpossiblePointError, or InputError for a bad file."""
-        scenario = self._scenario(values.get("system"), values.get("workload"))
+        scenario = self._scenario(values)
         simulated = {**scenario.simulated_defaults, **values}
         inert = tuple(name for name in values if name not in scenario.acting)
         for name in inert:
@@ -159,15 +161,15 @@ class Resolver:
         text = _to_json(simulated) if trace else scenario.to_json(simulated, values)
         return Point(shown, scenario, inert, text, trace)
 
-    def _scenario(self, system_name: Value | None, workload: Value | None) -> _Scenario:
-        scenario = self._scenarios.get((system_name, workload))
+    def _scenario(self, values: Mapping[str, Value]) -> _Scenario:
+        kind = values.get("system"), values.get("workload"), "threads" in values
+        scenario = self._scenarios.get(kind)
         if scenario is None:
+            system_name, workload, has_threads = kind
             name = str(system_name or PARAMETERS["system"].default)
             system = self.system(name)
             chosen = workload or system.defaults.get("workload") or PARAMETERS["workload"].default
-            scenario = self._scenarios[system_name, workload] = _Scenario.of(
-                system, name, str(chosen)
-            )
+            scenario = self._scenarios[kind] = _Scenario.of(system, name, str(chosen), has_threads)
         return scenario
 
 

@@ -37,6 +37,15 @@ def test_a_file_overrides_constants_and_defaults(site, encoding):
     assert slow.metrics["elapsed_s"] > 2 * evaluate(disk_rpm="ssd", **SCAN).metrics["elapsed_s"]
 
 
+def test_threads_set_aside_a_file_s_arrival_rate(site):
+    system = site("defaults: {workload: random_io, arrival_per_s: 100, precision_pct: 5}")
+    opened, closed = evaluate(system=system), evaluate(system=system, threads=8)
+    assert opened.metrics["iops"] == pytest.approx(100, rel=0.05)
+    assert closed.metrics == evaluate(workload="random_io", precision_pct=5, threads=8).metrics
+    for result in (opened, closed):
+        assert evaluate(**result.params).metrics == result.metrics
+
+
 def test_a_file_adds_a_drive_class(site):
     system = site(
         "constants: {drives: {12000: {track_seek_ms: 9, mean_seek_ms: 20, full_seek_ms: 40}}}"

@@ -45,7 +45,9 @@ def _overruled_parameters(spec: Spec, systems: list[System], workloads: list[str
             continue
         if other in places:
             yield f"{places[name]}is overruled by {other}: {consequence}."
-        elif all(other in s.workload_defaults[workload] for s in systems for workload in both):
+        elif name != "threads" and all(  # threads displace a default arrival rate
+            other in system.workload_defaults[workload] for system in systems for workload in both
+        ):
             yield f"{places[name]}is overruled by {other} in the system's file: {consequence}."
 
 
