@@ -55,7 +55,7 @@ def quoted(sweep: Sweep) -> str:
 
 def incomplete(sweep: Sweep) -> Component | None:
     """A warning, if some points have no result."""
-    absent = sweep.points - sweep.done - sweep.skipped
+    absent = sweep.left
     if not absent:
         return None
     failed = f", {sweep.failed:,} failed" if sweep.failed else ""

@@ -4,6 +4,7 @@ import json
 import socket
 import threading
 from statistics import mean
+from unittest.mock import MagicMock
 
 import pytest
 from ci.fixtures.sweeps import NEAR_FREE, near_free, wait_until
@@ -11,6 +12,7 @@ from ci.fixtures.tracking import point_runs
 
 import iosweep
 from iosweep.analysis.query import ResultQuery
+from iosweep.cli import main
 from iosweep.formatting import number
 from iosweep.spec import load_spec
 from iosweep.store import StoreUnavailableError, Writer, open_store
@@ -166,6 +168,21 @@ def test_resume_refuses_another_model(cli, monkeypatch):
     summary = cli("resume", "trial", "--as-job", "--json")
     assert summary["state"] == "failed"
     assert "to newer" in summary["message"]
+
+
+def test_another_model_tracks_only_a_finished_sweep(mlflow_uri, faults, monkeypatch, capsys):
+    with monkeypatch.context() as patch:
+        patch.setattr("iosweep.sweep.driver.Tracker", MagicMock())
+        finished = iosweep.run(near_free(3))
+    queue(near_free(3, "unfinished"))
+    faults.clear()
+    monkeypatch.setattr("iosweep.sweep.creation.MODEL_VERSION", "newer")
+    assert main(["resume", "trial"]) == main(["resume", "unfinished", "--track-only"]) == 2
+    assert "add --track-only" in capsys.readouterr().err
+
+    assert main(["resume", "trial", "--track-only"]) == 0
+    assert len(point_runs(mlflow_uri, finished.uuid)) == 3
+    assert not faults.begun()
 
 
 def test_resume_refuses_another_plan(cli, monkeypatch):

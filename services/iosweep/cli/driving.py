@@ -16,11 +16,13 @@ from iosweep.sweep.workers import Workers
 _SIGNALLED = 128
 
 
-def drive_and_report(store: Store, sweep: Sweep, workers: Workers, as_json: bool) -> Ending:
+def drive_and_report(
+    store: Store, sweep: Sweep, workers: Workers, as_json: bool, *, track_only: bool = False
+) -> Ending:
     """Closes `workers` before it prints."""
     try:
         with workers, progress_display() as show:
-            ending = drive(store, sweep, workers, show)
+            ending = drive(store, sweep, workers, show, track_only=track_only)
     except KeyboardInterrupt as interrupt:
         with suppress(ServiceError):
             print_summary(store, store.refresh(sweep), as_json)

@@ -83,7 +83,7 @@ def command(
 
 
 def warn_if_incomplete(sweep: "Sweep") -> None:
-    if absent := sweep.points - sweep.done - sweep.skipped:
+    if absent := sweep.left:
         failed = f", {sweep.failed:,} failed" if sweep.failed else ""
         output.warn(
             f"{sweep.label} has no result for {absent:,} of its {counted(sweep.points, 'point')} "

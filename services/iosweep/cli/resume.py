@@ -18,6 +18,12 @@ def command(
         bool,
         typer.Option("--wait/--no-wait", help="On a cluster: return when the new job has ended."),
     ] = True,
+    track_only: Annotated[
+        bool,
+        typer.Option(
+            "--track-only", help="Only fill MLflow, from here. Any version of the model can do so."
+        ),
+    ] = False,
     as_json: Json = False,
     as_job: Annotated[bool, typer.Option("--as-job", hidden=True)] = False,
 ) -> None:
@@ -30,7 +36,7 @@ def command(
     pool = Workers(workers)
     with command_store(create=False) as store:
         sweep = store.find(reference)
-        if release := current_release():
+        if (release := current_release()) and not track_only:
             from iosweep.cli.on_cluster import resume_as_job
 
             resume_as_job(release, store, sweep, workers, wait, as_json)
@@ -38,10 +44,9 @@ def command(
         if as_job and (sweep.state == "cancelled" or sweep.cancel_requested):
             print_summary(store, store.request_cancel(sweep), as_json)
             return
-        left = sweep.points - sweep.done - sweep.skipped
-        output.note(f"{sweep.label}: {left:,} of {counted(sweep.points, 'point')} left.")
+        output.note(f"{sweep.label}: {sweep.left:,} of {counted(sweep.points, 'point')} left.")
         try:
-            ending = drive_and_report(store, sweep, pool, as_json)
+            ending = drive_and_report(store, sweep, pool, as_json, track_only=track_only)
         except InputError as refusal:
             if not as_job:
                 raise

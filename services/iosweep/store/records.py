@@ -65,6 +65,11 @@ class Sweep:
     experiment_id: str | None
     tracking: dict[str, Any]
 
+    @property
+    def left(self) -> int:
+        """The points that could have a result and lack one, the failed among them."""
+        return self.points - self.done - self.skipped
+
     def summary(self) -> dict[str, Any]:
         """What `--json` says of a sweep."""
         return {

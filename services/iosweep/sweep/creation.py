@@ -70,4 +70,17 @@ def unchanged_plan(sweep: Sweep, inputs: Sequence[InputFile]) -> Plan:
         undo = "go back to the versions of iosweep and SciPy that started it"
     else:
         return plan
-    raise InputError(f"Cannot resume {sweep.label}: {change}. Run it as a new sweep, or {undo}.")
+    advice = f"Run it as a new sweep, or {undo}."
+    if not sweep.left:
+        advice = "It has all its results: to track them in MLflow again, add --track-only."
+    raise InputError(f"Cannot resume {sweep.label}: {change}. {advice}")
+
+
+def finished_plan(sweep: Sweep) -> Plan:
+    """The plan of a sweep that has nothing left to simulate, whatever has changed since."""
+    if sweep.left:
+        raise InputError(
+            f"--track-only is for a sweep that has all its results, and {sweep.label} lacks "
+            f"{sweep.left:,}."
+        )
+    return Plan(Spec.from_json(sweep.spec))

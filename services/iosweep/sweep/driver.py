@@ -10,7 +10,7 @@ from functools import partial
 from iosweep.errors import ServiceError
 from iosweep.formatting import counted, duration
 from iosweep.store import Batch, FinalState, LeaseLostError, Store, Sweep, Writer
-from iosweep.sweep.creation import unchanged_plan
+from iosweep.sweep.creation import finished_plan, unchanged_plan
 from iosweep.sweep.fan_out import FanOut
 from iosweep.sweep.heartbeat import Heartbeat
 from iosweep.sweep.patience import patiently
@@ -46,6 +46,7 @@ def drive(
     on_progress: OnProgress = lambda stage, count, total: None,
     *,
     known: Sequence[Batch] = (),
+    track_only: bool = False,
 ) -> Ending:
     """Runs a new sweep, or what is left of an old one, until all of it is stored and tracked.
 
@@ -53,7 +54,7 @@ def drive(
     leaves the sweep interrupted, and is raised again.
     """
     inputs = patiently(partial(store.inputs, sweep))
-    plan = unchanged_plan(sweep, inputs)
+    plan = finished_plan(sweep) if track_only else unchanged_plan(sweep, inputs)
     if sweep.state == "running":
         _logger.info("It is held by %s. Waiting to see if that is alive.", sweep.driver)
     if sweep.state in ("running", "stale"):
@@ -82,7 +83,7 @@ class _Driver:
 
     def run(self, known: Sequence[Batch]) -> Ending:
         sweep, effort = self._sweep, self._fan_out.scheduler.effort
-        left = counted(sweep.points - sweep.done - sweep.skipped, "point")
+        left = counted(sweep.left, "point")
         self._heartbeat.log(f"Started by {sweep.driver}, with {left} to run.")
         try:
             self._fan_out.run(known, self._on_turn)
