@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +50,12 @@ class Installation:
 
     def iosweep(self, *arguments: object) -> Any:
         return ended(self.start(*arguments, "--json")).json
+
+    def python(self, code: str) -> str:
+        """What the user's script prints."""
+        command = [sys.executable, "-c", f"import iosweep; {code}"]
+        settings = os.environ | self._user | {"IOSWEEP_RELEASE": self.name}
+        return subprocess.check_output(command, env=settings, text=True, timeout=DEADLINE_S).strip()
 
     def stop_commands(self) -> None:
         while self._commands:

@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from iosweep.analysis.api import results
-    from iosweep.sweep.api import run
+    from iosweep.api.reading import results
+    from iosweep.api.running import run
     from iosweep_model import InputError, evaluate
 
 __version__ = "0.1.0"
@@ -21,8 +21,8 @@ __all__ = [
 _MODULES = {
     "InputError": "iosweep_model",
     "evaluate": "iosweep_model",
-    "results": "iosweep.analysis.api",
-    "run": "iosweep.sweep.api",
+    "results": "iosweep.api.reading",
+    "run": "iosweep.api.running",
 }
 
 

@@ -12,6 +12,7 @@ def test_a_submitter_gets_what_a_local_sweep_gives(release, short):
 
     release.assert_holds(sweep, short.expected)
     assert sweep["sweep"] in [each["sweep"] for each in release.iosweep("list")]
+    assert release.python(f"print(len(iosweep.results({sweep['uuid']!r})))") == str(sweep["points"])
     assert "Submitted as the RayJob" in json.dumps(release.iosweep("logs", "1st try"))
     (own,) = release.mlflow_runs(sweep["uuid"], "sweep")
     files = release.ask("mlflow", f"/api/2.0/mlflow/artifacts/list?run_id={own['info']['run_id']}")

@@ -25,7 +25,12 @@ ContextName = Annotated[
     str | None, typer.Option("--context", help="The kubeconfig's context, if not the current one.")
 ]
 ReleaseName = Annotated[
-    str | None, typer.Option("--release", help="The Helm release, if the namespace has several.")
+    str | None,
+    typer.Option(
+        "--release",
+        envvar="IOSWEEP_RELEASE",
+        help="The Helm release, if the namespace has several.",
+    ),
 ]
 
 

@@ -94,7 +94,8 @@ def find_release(namespace: Namespace, name: str | None = None) -> Release:
     if name not in releases and (name or len(releases) > 1):
         raise InputError(
             f"The namespace {namespace.name} has {' and '.join(sorted(releases))}"
-            f"{f', but no release {name!r}' if name else ''}. Choose with --release."
+            f"{f', but no release {name!r}' if name else ''}. Choose with --release or "
+            "IOSWEEP_RELEASE."
         )
     release = releases[name or next(iter(releases))]
     if release.config_map["data"].get("format") != _FORMAT:

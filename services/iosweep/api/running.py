@@ -1,12 +1,13 @@
-"""Running a sweep from Python."""
+"""`iosweep.run`."""
 
 import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from iosweep.api.store_access import named_store
 from iosweep.spec import load_spec
-from iosweep.store import Sweep, Track, open_store
+from iosweep.store import Sweep, Track
 from iosweep.sweep.creation import create_sweep
 from iosweep.sweep.driver import drive
 from iosweep.sweep.workers import Workers
@@ -30,7 +31,7 @@ def run(
     loaded = load_spec(spec, name=name)
     for warning in loaded.warnings:
         _logger.warning("%s", warning)
-    with Workers(workers) as pool, open_store() as store:
+    with Workers(workers) as pool, named_store() as store:
         sweep = create_sweep(store, loaded, track=track, use_cache=cache)
         sweep = drive(store, sweep, pool).sweep
     if sweep.state == "failed":

@@ -7,7 +7,7 @@ from uuid import UUID
 from iosweep.analysis.export import arrow_batches, arrow_schema
 from iosweep.analysis.filters import parse_sort, parse_where
 from iosweep.analysis.query import ResultQuery
-from iosweep.store import open_store
+from iosweep.api.store_access import named_store
 from iosweep_model import InputError
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def results(
     if top is not None and (not isinstance(top, int) or top < 1):
         raise InputError(f"top is {top!r}; give a whole number from 1.")
     conditions, orders = parse_where(_several(where)), parse_sort(_several(sort))
-    with open_store() as store:
+    with named_store() as store:
         found = store.find(str(getattr(sweep, "uuid", sweep)))
         query = ResultQuery(store, found, where=conditions, sort=orders, top=top, mean=mean)
         table = pyarrow.Table.from_batches(arrow_batches(query), arrow_schema(query))
