@@ -64,3 +64,12 @@ def test_any_text_is_read_or_refused_cleanly(name, comparison, rest):
     for parse in (parse_where, parse_sort):
         with suppress(InputError):
             assert parse([name + comparison + rest])
+
+
+def test_only_a_local_user_s_paths_are_completed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", "/home/someone")
+    typed = ["system=~/a.yaml,b.yaml,z9-ds8000"]
+    (local,), (remote,) = parse_where(typed), parse_where(typed, local=False)
+    assert local.values == ("/home/someone/a.yaml", str(tmp_path / "b.yaml"), "z9-ds8000")
+    assert remote.values == ("~/a.yaml", "b.yaml", "z9-ds8000")

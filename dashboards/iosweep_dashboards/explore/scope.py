@@ -33,7 +33,7 @@ _SCALES = {"auto": "Automatic", "linear": "Linear", "log": "Logarithmic"}
 class Scope:
     def __init__(self, visit: Visit) -> None:
         self.visit, self.address = visit, visit.address
-        self.where = list(dict.fromkeys(parse_where(self.address.all("where"))))
+        self.where = list(dict.fromkeys(parse_where(self.address.all("where"), local=False)))
         if len(self.where) > _MOST_CONDITIONS:
             raise InputError(
                 f"There are {len(self.where)} filters; {_MOST_CONDITIONS} is the most."

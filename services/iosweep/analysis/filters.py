@@ -8,7 +8,7 @@ import operator
 import os
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Text, and_, false, literal, or_
@@ -81,14 +81,31 @@ class Order:
         return (key.desc() if self.descending else key.asc()).nulls_last()
 
 
-def parse_where(texts: Iterable[str]) -> list[Condition]:
-    """Each text is as `disk_rpm=15k,ssd` or `tx_p99_ms<=20`, or several such, joined by `and`."""
+def parse_where(texts: Iterable[str], *, local: bool = True) -> list[Condition]:
+    """Each text is as `disk_rpm=15k,ssd` or `tx_p99_ms<=20`, or several such, joined by `and`.
+
+    Only a `local` user's paths are completed. That would tell anyone else of this machine's.
+    """
     conditions: list[Condition] = []
     for text in texts:
         if len(text) > _LONGEST:
             raise InputError(f"A condition has {len(text):,} characters; {_LONGEST:,} is the most.")
         conditions += map(_condition, _NEXT_CONDITION.split(" ".join(text.split())))
-    return conditions
+    return [_with_whole_paths(each) for each in conditions] if local else conditions
+
+
+def _with_whole_paths(condition: Condition) -> Condition:
+    """As a spec stores them."""
+    parameter = PARAMETERS.get(condition.name)
+    if not isinstance(parameter, File):
+        return condition
+    values = (
+        value
+        if value is None or value in parameter.presets
+        else os.path.abspath(os.path.expanduser(str(value)))  # noqa: PTH100, PTH111
+        for value in condition.values
+    )
+    return replace(condition, values=tuple(values))
 
 
 def parse_sort(texts: Iterable[str]) -> list[Order]:
@@ -126,10 +143,6 @@ def _value(name: str, word: str) -> Value | None:
         return None
     if not word.isprintable():
         raise ParameterError(name, f"{word[:60]!r} is not a value.")
-    if isinstance(parameter, File):
-        value = str(parameter.parse(word))
-        as_in_a_spec = os.path.abspath(os.path.expanduser(value))  # noqa: PTH100, PTH111
-        return value if value in parameter.presets else as_in_a_spec
     if parameter:
         return parameter.parse(word)
     if ANY[name] is bool:
