@@ -1,4 +1,5 @@
 import pytest
+from ci.fixtures import made_up
 from ci.fixtures.browser import plotted, settled
 from ci.fixtures.dashboard_client import page
 from playwright.sync_api import expect
@@ -42,3 +43,17 @@ def test_labels_that_begin_alike_stay_distinct(make_grid, site):
     a, b = (make_grid(site.store, f"purchase: option {n}", slower=n).label for n in (1, 2))
     reply = page(site.url, f"/compare?view=runs&run={a}:0&run={b}:0")
     assert all(text in reply.text for text in (a, b, "+100 % worse"))
+
+
+def test_a_change_within_the_precision_is_too_close_to_call(site):
+    def measure(params):
+        return {"elapsed_s": 100.0 + params["cpus"] * params["ranks"], "precision_reached_pct": 2.0}
+
+    axes = {"cpus": [1, 2], "ranks": [1, 2, 8]}
+    spec = {"name": "close", "base": {"workload": "table_scan"}, "sweep": axes}
+    label = made_up.finished(site.store, spec, measure).label
+    text = page(site.url, f"/compare?sweep={label}&axis=cpus").text
+    assert all(each in text for each in ("Too close in", "+1.0 % too close", "+7.4 % worse"))
+    assert (
+        "+1.0 % too close" in page(site.url, f"/compare?view=runs&run={label}:0&run={label}:3").text
+    )

@@ -16,6 +16,12 @@ def measure(params):
     }
 
 
+def measure_roughly(params):
+    """A second processor takes 1 % longer for each rank. Precisions of 3 and 4 % make 5 %."""
+    slower = params["ranks"] * (params["cpus"] - 1)
+    return {"elapsed_s": 100.0 + slower, "precision_reached_pct": 2.0 + params["cpus"]}
+
+
 @pytest.fixture(scope="module", autouse=True)
 def sweeps(module_store):
     def make(name, axes, together=(), **base):
@@ -27,6 +33,9 @@ def sweeps(module_store):
     make("eight", {"buffer_pool_gb": [1, 2, 8, 16], **drives}, cpus=8)
     make("ssd", {"buffer_pool_gb": [1, 2]}, disk_rpm="ssd", cpus=4)
     make("apart", {"buffer_pool_gb": [100, 200]})
+    close = {"name": "close", "base": {"workload": "table_scan"}, "sweep": {"cpus": [1, 2]}}
+    close["sweep"] |= {"ranks": [4, 6]}
+    made_up.finished(module_store, close, measure_roughly)
     make("step", {**drives, "cpus": [8, 4], "seed": [1, 2]}, [["disk_rpm", "cpus"]])
 
 
@@ -67,6 +76,7 @@ def test_between_two_values(compare):
         "max_pct": 100,
         "better": 1,
         "worse": 1,
+        "too_close": 0,
         "same": 1,
         "one_sided": 0,
     }
@@ -77,6 +87,16 @@ def test_a_change_from_zero_or_to_nothing_has_no_percentage(compare):
     from_zero, to_nothing = report["metrics"].values()
     assert (from_zero["mean_pct"], from_zero["worse"]) == (None, 3)
     assert (to_nothing["mean_pct"], to_nothing["one_sided"]) == (None, 3)
+
+
+def test_a_change_within_the_precision_is_neither_better_nor_worse(compare):
+    line = "close --between cpus=1,2 --metric elapsed_s,precision_reached_pct"
+    elapsed, precision = compare(f"{line} --json")["metrics"].values()
+    assert (elapsed["better"], elapsed["worse"], elapsed["too_close"]) == (0, 1, 1)
+    assert elapsed["mean_pct"] == pytest.approx(5, abs=0.01)
+    assert precision["too_close"] == 0
+    assert "too close" in compare(line)
+    assert "too close" not in compare("four eight")
 
 
 def test_an_axis_in_step_is_part_of_the_difference(compare):

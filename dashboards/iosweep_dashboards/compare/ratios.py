@@ -15,7 +15,7 @@ from iosweep.formatting import counted, display, number
 from iosweep_dashboards import widgets as w
 from iosweep_dashboards.address import href
 from iosweep_dashboards.charts import Chart, Table, chart
-from iosweep_dashboards.compare.changes import change, signed_pct, verdict
+from iosweep_dashboards.compare.changes import change, signed_pct, too_close, verdict
 from iosweep_dashboards.compare.sides import Sides
 from iosweep_dashboards.explore.maps import two_axes
 from iosweep_dashboards.explore.scope import Scope
@@ -69,11 +69,14 @@ def _summary(scope: Scope, found: Pairs, ratios: Sequence[Row]) -> list[Content]
         typical, low, high = (100 * math.expm1(fold(logs)) for fold in (fmean, min, max))
         spread = f"geometric mean; from {signed_pct(low)} to {signed_pct(high)}"
         tiles.append((f"Change in {metric}", signed_pct(typical), spread))
-    gains = [badness(metric) * (a[metric] - b[metric]) for a, b in found.drawn]
+    clear = [(a, b) for a, b in found.drawn if not too_close(metric, a, b)]
+    gains = [badness(metric) * (a[metric] - b[metric]) for a, b in clear]
     words = ("Better", "Worse") if better(metric) else ("Higher", "Lower")
     for word, sign in zip(words, (1, -1), strict=True):
         share = sum(sign * gain > 0 for gain in gains)
         tiles.append((f"{word} in", f"{share:,}", f"of {counted(count, 'pair')}"))
+    if len(clear) < count:
+        tiles.append(("Too close in", f"{count - len(clear):,}", "within the points' precision"))
     notes = []
     if found.share < 1:
         notes.append(
@@ -204,7 +207,7 @@ def _largest(scope: Scope, sides: Sides, found: Pairs) -> Content:
         link = w.link("Open", href("/compare", sweep=scope.sweep.label, view="runs", run=runs))
         values = (display(metric, a[metric]), display(metric, b[metric]))
         keys = (value_label(key, a[key]) for key in sides.keys)
-        lines.append([link, *keys, *values, change(metric, a[metric], b[metric])])
+        lines.append([link, *keys, *values, change(metric, a, b)])
     headers: list[Content] = ["", *map(column_header, sides.keys), *sides.titles, "change"]
     return w.card(f"The largest changes in {metric}", w.table(headers, lines))
 

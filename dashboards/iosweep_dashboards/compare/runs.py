@@ -34,9 +34,8 @@ def content(scope: Scope) -> list[Content]:
     metrics = [name for name in ordered if any(row.get(name) is not None for row in rows)]
     lines: list[Sequence[Content]] = [_of_parameter(name, rows) for name in differing]
     for name in metrics:
-        base, *others = (row.get(name) for row in rows)
-        changed = (with_change(name, base, other) for other in others)
-        lines.append([style.titled(name), display(name, base), *changed])
+        changed = (with_change(name, rows[0], other) for other in rows[1:])
+        lines.append([style.titled(name), display(name, rows[0].get(name)), *changed])
     headers = [_header(visit, chosen, at, sweeps[at], rows[at]) for at in range(len(rows))]
     names = [*differing, *metrics]
     exported = [[run, *map(row.get, names)] for run, row in zip(chosen, rows, strict=True)]

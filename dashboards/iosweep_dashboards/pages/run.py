@@ -120,7 +120,7 @@ def _headlines(params: Values, metrics: Values, before: Values | None) -> Conten
         remark = None
         if before is not None:
             was = f"was {display(name, before.get(name))}"
-            remark = html.Span([was, " ", change(name, before.get(name), metrics.get(name))])
+            remark = html.Span([was, " ", change(name, before, metrics)])
         tiles.append((name, amount(name, metrics.get(name)), remark))
     return w.tiles(tiles)
 
@@ -137,7 +137,7 @@ def _grouped(values: Values, before: Values | None) -> Content:
     declarations: dict[str, Parameter | Metric] = {**PARAMETERS, **METRICS}
     for name, declared in declarations.items():
         if name in values:
-            moved = change(name, before.get(name), values[name]) if before is not None else None
+            moved = change(name, before, values) if before is not None else None
             term = html.Span(style.titled(name), title=declared.help.replace("`", ""))
             value = html.Span([display(name, values[name]), moved])
             groups.setdefault(declared.group, []).append((term, value))

@@ -2,10 +2,11 @@
 
 import heapq
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from iosweep.analysis.comparison import Comparison, change_pct, flat
+from iosweep.analysis.comparison import Comparison, change_pct, flat, is_too_close
 from iosweep.analysis.selection import better
 
 
@@ -17,18 +18,22 @@ class Change:
     higher: int = 0
     lower: int = 0
     same: int = 0
+    too_close: int = 0
     one_sided: int = 0
     min_pct: float | None = None
     max_pct: float | None = None
     _log_ratios: float = 0.0
 
-    def add(self, a: float | None, b: float | None) -> None:
+    def add(self, a: float | None, b: float | None, precisions: Sequence[float | None]) -> None:
         if a is None or b is None:
             self.one_sided += (a is None) != (b is None)
             return
-        self.higher += b > a
-        self.lower += b < a
-        self.same += b == a
+        if is_too_close(self.metric, a, b, precisions):
+            self.too_close += 1
+        else:
+            self.higher += b > a
+            self.lower += b < a
+            self.same += b == a
         if a != b:
             self._log_ratios += math.log(b) - math.log(a) if a > 0 and b > 0 else math.nan
         if (pct := change_pct(a, b)) is not None:
@@ -37,7 +42,7 @@ class Change:
 
     def summary(self) -> dict[str, Any]:
         """`mean_pct` is geometric, so that a halving and a doubling cancel."""
-        pairs = self.higher + self.lower + self.same
+        pairs = self.higher + self.lower + self.same + self.too_close
         has_mean = pairs and math.isfinite(self._log_ratios)
         improved, worsened = {
             "higher": (self.higher, self.lower),
@@ -50,6 +55,7 @@ class Change:
             "max_pct": self.max_pct,
             "better": improved,
             "worse": worsened,
+            "too_close": self.too_close,
             "same": self.same,
             "one_sided": self.one_sided,
         }
@@ -69,7 +75,7 @@ class Changes:
                 continue
             self.matched += 1
             for change, a, b in zip(self.by_metric, pair.a, pair.b, strict=True):
-                change.add(a, b)
+                change.add(a, b, pair.precisions)
             rank = (max(map(distance, pair.a, pair.b)), -self.matched)
             if len(heap) < top:
                 heapq.heappush(heap, (*rank, flat(pair.key, pair.a, pair.b)))

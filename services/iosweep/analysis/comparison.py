@@ -1,9 +1,10 @@
 """Pairs the points of two sweeps, or of two values of one axis."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from iosweep.analysis.columns import NUMERIC_METRICS, OF_POINTS
 from iosweep.analysis.cost import priced
@@ -14,6 +15,8 @@ from iosweep.formatting import display
 from iosweep.store import Store, Sweep
 from iosweep.store.result_set import ResultSet
 from iosweep_model import PARAMETERS, InputError, Value
+
+PRECISION = "precision_reached_pct"
 
 _CHUNK_ROWS = 5000
 
@@ -36,6 +39,14 @@ class Pair:
     key: Cells
     a: Cells | None
     b: Cells | None
+    precisions: tuple[float | None, float | None] = (None, None)
+
+
+class _Point(NamedTuple):
+    order: list[tuple[bool, Any]]
+    key: Cells
+    metrics: Cells
+    precision: float | None
 
 
 class Comparison:
@@ -61,14 +72,14 @@ class Comparison:
         left, right = (self._keyed(query) for query in self._queries)
         a, b = next(left, None), next(right, None)
         while a or b:
-            if a and b and a[0] == b[0]:
-                yield Pair(a[1], a[2], b[2])
+            if a and b and a.order == b.order:
+                yield Pair(a.key, a.metrics, b.metrics, (a.precision, b.precision))
                 a, b = next(left, None), next(right, None)
-            elif a and (not b or a[0] < b[0]):
-                yield Pair(a[1], a[2], None)
+            elif a and (not b or a.order < b.order):
+                yield Pair(a.key, a.metrics, None)
                 a = next(left, None)
             elif b:
-                yield Pair(b[1], None, b[2])
+                yield Pair(b.key, None, b.metrics)
                 b = next(right, None)
 
     def chunks(self) -> Iterator[Sequence[Cells]]:
@@ -89,15 +100,18 @@ class Comparison:
         return [*dict.fromkeys(names), *(["cost"] if all(map(priced, sweeps)) else [])]
 
     def _query(self, side: Side) -> ResultQuery:
-        by_key, columns = [Order(key) for key in self.keys], [*self.keys, *self.metrics]
+        by_key = [Order(key) for key in self.keys]
+        columns = list(dict.fromkeys((*self.keys, *self.metrics, PRECISION)))
         return ResultQuery(self._store, side.sweep, where=side.where, sort=by_key, columns=columns)
 
-    def _keyed(self, query: ResultQuery) -> Iterator[tuple[list[tuple[bool, Any]], Cells, Cells]]:
-        split = len(self.keys)
+    def _keyed(self, query: ResultQuery) -> Iterator[_Point]:
+        split, end = len(self.keys), len(self.keys) + len(self.metrics)
+        precision = query.columns.index(PRECISION)
         for chunk in query.chunks():
             for row in chunk:
                 key = row[:split]
-                yield [(value is None, value) for value in key], key, row[split:]
+                order = [(value is None, value) for value in key]
+                yield _Point(order, key, row[split:end], row[precision])
 
     def _constants(self, query: ResultQuery) -> dict[str, Value | None]:
         def values(name: str) -> list[Value | None]:
@@ -150,6 +164,14 @@ def change_pct(a: float | None, b: float | None) -> float | None:
     if a is None or b is None or (a == 0 and b != 0):
         return None
     return 0.0 if a == b else 100 * (b - a) / abs(a)
+
+
+def is_too_close(metric: str, a: float, b: float, precisions: Sequence[float | None]) -> bool:
+    """Whether two values differ, but by less than the precisions that their points reached."""
+    if metric in ("cost", PRECISION) or a == b:
+        return False
+    noise_pct = math.hypot(*(each or 0.0 for each in precisions))
+    return 100 * abs(b - a) < noise_pct * min(abs(a), abs(b))
 
 
 def flat(key: Cells, a: Cells, b: Cells) -> list[Any]:

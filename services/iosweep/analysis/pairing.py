@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import and_, true, tuple_
 
+from iosweep.analysis.comparison import PRECISION
 from iosweep.analysis.selection import Row, Selection
 from iosweep.analysis.thinning import with_leaders
 from iosweep.spec import Axis, Spec
@@ -29,7 +30,7 @@ class Pairs:
 
 def pairs(a: Selection, b: Selection, keys: Sequence[str], metric: str, size: int) -> Pairs:
     """Points pair up where they agree on the keys."""
-    names = [*keys, metric]
+    names = [*keys, metric, PRECISION]
 
     def key(row: Row) -> tuple[Any, ...]:
         return tuple(row[name] for name in keys)
@@ -38,8 +39,8 @@ def pairs(a: Selection, b: Selection, keys: Sequence[str], metric: str, size: in
         others = {key(row): row for row in right if row[metric] is not None}
         return [(r, others[key(r)]) for r in left if r[metric] is not None and key(r) in others]
 
-    ours = with_leaders(a, keys, metric, size)
-    theirs = with_leaders(b, keys, metric, size if b.sweep.done <= size else 1)
+    ours = with_leaders(a, names, metric, size)
+    theirs = with_leaders(b, names, metric, size if b.sweep.done <= size else 1)
     partners = _partners(a, ours.with_best, b, keys, names) if theirs.thinned else theirs.rows
     of_best = _partners(b, theirs.best, a, keys, names) if ours.thinned else ours.rows
     drawn = matched(ours.rows, partners)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from iosweep.analysis.changes import Change, Changes
+from iosweep.analysis.changes import Changes
 from iosweep.analysis.comparison import Comparison
 from iosweep.cli import output
 from iosweep.formatting import ABSENT, counted, display
+
+_PERCENTAGES = {"mean_pct": "mean change", "min_pct": "least", "max_pct": "greatest"}
+_RARE_COUNTS = {"too_close": "too close", "one_sided": "one-sided"}
 
 
 def print_comparison(comparison: Comparison, changes: Changes) -> None:
@@ -21,9 +24,7 @@ def print_comparison(comparison: Comparison, changes: Changes) -> None:
     if differences:
         print(output.printable(f"Parameters: {', '.join(differences)}"))
     print()
-    headers = ["metric", "mean change", "least", "greatest", "better", "worse", "same", "one-sided"]
-    shown = len(headers) - (not any(change.one_sided for change in changes.by_metric))
-    output.print_table(headers[:shown], (_summary(change)[:shown] for change in changes.by_metric))
+    _print_summaries(changes)
     print()
     is_cut = len(changes.largest) < changes.matched
     output.print_table(
@@ -33,13 +34,23 @@ def print_comparison(comparison: Comparison, changes: Changes) -> None:
     )
 
 
-def _summary(change: Change) -> list[str]:
-    summary = change.summary()
-    return [
-        change.metric,
-        *(_percent(summary[key]) for key in ("mean_pct", "min_pct", "max_pct")),
-        *(display(key, summary[key]) for key in ("better", "worse", "same", "one_sided")),
-    ]
+def _print_summaries(changes: Changes) -> None:
+    summaries = {change.metric: change.summary() for change in changes.by_metric}
+    rare = [key for key in _RARE_COUNTS if any(each[key] for each in summaries.values())]
+    counts = ["better", "worse", "same", *rare]
+    output.print_table(
+        ["metric", *_PERCENTAGES.values(), *(_RARE_COUNTS.get(key, key) for key in counts)],
+        (
+            [
+                metric,
+                *(_percent(summary[key]) for key in _PERCENTAGES),
+                *(display(key, summary[key]) for key in counts),
+            ]
+            for metric, summary in summaries.items()
+        ),
+    )
+    if "too_close" in rare:
+        print("Too close: within the points' precision. A lower precision_pct tells them apart.")
 
 
 def _pair(comparison: Comparison, row: Sequence[Any]) -> list[str]:
