@@ -7,4 +7,5 @@ pytest_plugins = [
     "ci.fixtures.tracking",
     "ci.fixtures.sweeps",
     "ci.fixtures.questions",
+    "ci.fixtures.properties",
 ]

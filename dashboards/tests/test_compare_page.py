@@ -54,6 +54,5 @@ def test_a_change_within_the_precision_is_too_close_to_call(site):
     label = made_up.finished(site.store, spec, measure).label
     text = page(site.url, f"/compare?sweep={label}&axis=cpus").text
     assert all(each in text for each in ("Too close in", "+1.0 % too close", "+7.4 % worse"))
-    assert (
-        "+1.0 % too close" in page(site.url, f"/compare?view=runs&run={label}:0&run={label}:3").text
-    )
+    chosen = page(site.url, f"/compare?view=runs&run={label}:0&run={label}:3")
+    assert "+1.0 % too close" in chosen.text

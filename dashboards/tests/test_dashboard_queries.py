@@ -106,7 +106,7 @@ def test_sampled_pairs_match_and_keep_each_sides_best(other, module_store, sweep
     assert found.best[-1][1]["elapsed_s"] == 0.001
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(
     name=st.sampled_from(["skip_distance", "buffer_pool_gb"]),
     low=st.integers(1, 5000),

@@ -8,17 +8,19 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 from ci.fixtures import made_up
 from ci.fixtures.dashboard_client import fetch, page
+from ci.fixtures.ports import unused_port
 
 from iosweep.cli import main
 from iosweep.store import open_store
-from iosweep.tracking.server import free_port
 from iosweep_dashboards.server import listen, serving
 
 
 def test_ui_starts_without_its_database_and_answers_only_to_its_names(monkeypatch):
-    monkeypatch.setenv("IOSWEEP_DATABASE_URL", f"postgresql://me:secret@127.0.0.1:{free_port()}/x")
+    monkeypatch.setenv(
+        "IOSWEEP_DATABASE_URL", f"postgresql://me:secret@127.0.0.1:{unused_port()}/x"
+    )
     monkeypatch.setenv("IOSWEEP_MLFLOW_URL", "http://127.0.0.1:5000")
-    port = free_port()
+    port = unused_port()
     options = ["--port", str(port), "--allowed-hosts", "ui.example, Other.example"]
     command = [sys.executable, "-m", "iosweep", "ui", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as ui:

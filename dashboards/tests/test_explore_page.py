@@ -137,7 +137,9 @@ def test_the_table_sorts_filters_and_pages_on_the_server(grid, tab):
     assert list(table.elapsed_s) == pytest.approx(list(slowest.elapsed_s))
 
     for row in range(2):
-        settled(tab).locator(f'.ag-row[row-index="{row}"] [col-id="choose"]').press("Enter")
+        choice = settled(tab).locator(f'.ag-row[row-index="{row}"] [col-id="choose"]')
+        choice.press("Enter")
+        expect(choice).to_have_text(["✓ Chosen"])
         expect(tab.get_by_role("link", name=f"Compare {row + 1} chosen")).to_be_visible()
     tab.get_by_role("link", name="Compare 2 chosen").click()
     expect(tab.get_by_role("link", name=f"point {slowest.point.iloc[1]}")).to_be_visible()

@@ -4,6 +4,7 @@ import csv
 import re
 
 from ci.fixtures.browser import plotted, settled
+from ci.fixtures.dashboard_client import page
 from ci.fixtures.nights import NightlySpec, publish_one_measurement
 from playwright.sync_api import expect
 
@@ -11,8 +12,7 @@ from iosweep.cli import main
 
 
 def test_a_regression_is_followed_to_its_points(site, tab, untracked, tmp_path, monkeypatch):
-    tab.goto("/nightly")
-    expect(tab.get_by_text("No nights yet")).to_be_visible()
+    assert "No nights yet" in page(site.url, "/nightly").text
 
     monkeypatch.setenv("IOSWEEP_DATABASE_URL", site.store.url.render_as_string(False))
     publish_one_measurement(monkeypatch)

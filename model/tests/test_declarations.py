@@ -65,7 +65,7 @@ def test_defaults_are_canonical():
         assert repr(PARAMETERS[name].parse(default)) == repr(default)
 
 
-@settings(derandomize=True, max_examples=1000, deadline=None)
+@settings(max_examples=1000)
 @given(
     st.sampled_from(list(PARAMETERS.values())),
     st.one_of(

@@ -90,8 +90,8 @@ def test_an_interrupt_stops_a_long_point(request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     timer = threading.Timer(0.3, _thread.interrupt_main)
-    timer.start()
     with pytest.raises(KeyboardInterrupt):
+        timer.start()
         evaluate(
             workload="table_scan",
             table_pages=2 * 10**9,

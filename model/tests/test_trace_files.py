@@ -94,7 +94,7 @@ def replay(tmp_path_factory):
 
 
 @pytest.mark.parametrize("trace_format", WRITERS)
-@settings(derandomize=True, deadline=None, max_examples=12, database=None)
+@settings(max_examples=12)
 @given(requests=REQUESTS)
 def test_the_same_requests_in_any_format_give_the_same_result(replay, trace_format, requests):
     requests = sorted(requests)

@@ -46,7 +46,7 @@ def plain_lru_misses(references, capacity):
     return misses
 
 
-@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@settings(max_examples=60)
 @given(
     requests=st.lists(
         st.tuples(

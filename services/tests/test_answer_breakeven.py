@@ -118,7 +118,7 @@ def test_failed_points_fail_the_command(ask, ssd_lags_by):
     assert "The first: it broke" in ask.errors
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(st.lists(st.none() | st.floats(-3, 3), min_size=2, max_size=12), st.booleans())
 def test_the_search_ends_with_ordered_crossings_whatever_the_curve(steps, log):
     curve = Curve(Scale(1, 100, log))

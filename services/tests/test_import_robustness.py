@@ -22,7 +22,7 @@ from iosweep_model import InputError
 REPORTS = {path.name: path.read_text() for path in (Path(__file__).parent / "reports").iterdir()}
 TABLES = sorted(name for name in REPORTS if name.endswith(".csv"))
 PRINTED = sorted(name for name in REPORTS if name.endswith(".txt"))
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=40)
+seeded = settings(max_examples=40)
 
 
 @pytest.fixture(scope="module")
@@ -191,7 +191,7 @@ def test_a_damaged_report_is_read_or_refused(name, edits, scratch):
     read_or_refuse(scratch, damaged(REPORTS[name], edits).encode())
 
 
-@settings(seeded, max_examples=15)
+@settings(max_examples=15)
 @given(edits=EDITS)
 def test_a_damaged_workbook_is_read_or_refused(edits, scratch):
     read_or_refuse(scratch, with_part(ONE_ROW, SHEET, lambda xml: damaged(xml.decode(), edits)))

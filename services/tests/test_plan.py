@@ -20,7 +20,7 @@ from iosweep.sweep.plan import Plan
 from iosweep_model import PARAMETERS, InputError
 from iosweep_model.documents.yaml_tree import parse_yaml
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+seeded = settings(max_examples=150)
 NAMES = ("ranks", "cpus", "threads", "channels")
 small = st.integers(1, 5)
 
@@ -77,7 +77,7 @@ def test_a_grid_is_its_enumeration(grid, seeds, start, stop):
     assert_consistent(plan, start, stop)
 
 
-@settings(seeded, max_examples=100)
+@settings(max_examples=100)
 @given(grids().filter(lambda grid: grid[1]), st.sampled_from(SAMPLERS), st.data())
 def test_a_sample_is_so_many_distinct_points_of_the_grid(grid, kind, data):
     document, kept = grid
@@ -121,7 +121,7 @@ texts = st.recursive(
 )
 
 
-@settings(seeded, max_examples=100)
+@settings(max_examples=100)
 @given(st.sampled_from(WORDS[:9]), texts | st.text(max_size=20))
 def test_any_text_is_a_plan_or_a_message(key, text):
     try:

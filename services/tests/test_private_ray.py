@@ -13,6 +13,7 @@ from uuid import uuid4
 
 import psutil
 import pytest
+from ci.fixtures.processes import is_alive, named
 from ci.fixtures.sweeps import near_free, wait_until
 from ci.fixtures.tracking import point_runs, sweep_run
 
@@ -41,21 +42,6 @@ def marked(monkeypatch):
         return [process for process in seen if is_alive(process)]
 
     return marked
-
-
-def is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
-
-
-def named(processes, words):
-    found = []
-    for process in processes:
-        with suppress(psutil.Error):
-            if words in " ".join(process.cmdline()):
-                found.append(process)
-    return found
 
 
 def ray_folder(processes):

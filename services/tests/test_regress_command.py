@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from ci.fixtures import made_up
 from ci.fixtures.nights import NightlySpec, listening_webhook, publish_one_measurement
+from ci.fixtures.ports import unused_port
 from ci.fixtures.sweeps import wait_until
 from ci.fixtures.tracking import mlflow_client, sweep_run
 from sqlalchemy import update
@@ -22,7 +23,6 @@ from iosweep.store import open_store, tables
 from iosweep.store.copying import copy_sweeps
 from iosweep.store.nights import Nights, OverlapError
 from iosweep.sweep.background import in_background
-from iosweep.tracking.server import free_port
 from iosweep_model import SSD
 
 
@@ -128,7 +128,7 @@ def test_a_failed_service_is_an_incomplete_night_that_is_posted(night, hook, mon
 
 
 def test_a_night_without_its_store_is_still_told(night, hook, monkeypatch, tmp_path):
-    monkeypatch.setenv("IOSWEEP_DATABASE_URL", f"postgresql://me@127.0.0.1:{free_port()}/gone")
+    monkeypatch.setenv("IOSWEEP_DATABASE_URL", f"postgresql://me@127.0.0.1:{unused_port()}/gone")
     assert night(1, "--junit", tmp_path / "r.xml")["verdict"] == "incomplete"
     (post,) = hook.posts
     assert "Cannot reach the store" in post["text"]
@@ -191,6 +191,7 @@ def test_old_nights_are_pruned_but_no_baseline_nor_other_sweep(
         assert Nights(copy).baseline("ours")["sweep"] == "ours-4"
 
 
+@pytest.mark.usefixtures("without_ray")
 def test_an_overlapping_run_steps_aside(spec, untracked, faults, store_url, monkeypatch, capsys):
     monkeypatch.setenv("IOSWEEP_DATABASE_URL", store_url)
     command = ["regress", str(spec.path), "--accept"]

@@ -167,7 +167,7 @@ def test_a_region_of_a_sample_is_an_interval_of_one_axis():
     assert len(region.where["sampling_pct"]) == region.size
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(st.sets(st.integers(0, len(GRID) - 1)))
 def test_a_few_regions_hold_each_marked_point_and_count_rightly(marked):
     regions = Space(GRID).regions(marked)
@@ -240,7 +240,7 @@ JSON = st.recursive(
 )
 
 
-@settings(derandomize=True, max_examples=100, deadline=None)
+@settings(max_examples=100)
 @given(st.sampled_from(list(BASELINE.to_json())), JSON)
 def test_any_baseline_that_is_read_can_be_compared(tmp_path_factory, key, value):
     path = tmp_path_factory.getbasetemp() / "any-baseline.json"

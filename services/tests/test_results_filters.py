@@ -58,7 +58,7 @@ _NAMES = st.sampled_from(["seed", "iops", "system", "disk_rpm", "cached", "n", "
 _REST = st.text("=<>!, -.e19&~/nul\0²", max_size=12) | st.text(max_size=6)
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@settings(max_examples=300)
 @given(_NAMES, st.sampled_from(["=", "<", ""]), _REST)
 def test_any_text_is_read_or_refused_cleanly(name, comparison, rest):
     for parse in (parse_where, parse_sort):

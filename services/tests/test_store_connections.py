@@ -5,7 +5,7 @@ from urllib.parse import quote
 import psycopg
 import pytest
 from ci.fixtures import made_up
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import event
 
@@ -37,7 +37,6 @@ def test_urls_as_people_write_them(text, password, public):
     assert database_url(url.render_as_string(hide_password=False)) == url
 
 
-@settings(derandomize=True, database=None)
 @given(st.text(st.characters(codec="utf-8"), min_size=1))
 def test_any_encoded_password_comes_through(password):
     url = database_url(f"postgres://me:{quote(password)}@db/x")

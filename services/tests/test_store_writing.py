@@ -58,7 +58,7 @@ _OUTCOMES = st.lists(
 )
 
 
-@settings(derandomize=True, max_examples=20, deadline=None, database=None)
+@settings(max_examples=20)
 @given(writes=_OUTCOMES)
 def test_each_point_ends_with_one_outcome(module_store, writes):
     stride = 12_500  # so that indices straddle the pages of `missing`

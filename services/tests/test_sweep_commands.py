@@ -121,7 +121,7 @@ def test_a_commit_whose_reply_is_lost_stores_nothing_twice(cli, store, monkeypat
 def test_every_point_is_stored_while_mlflow_hangs(start, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{silent.getsockname()[1]}")
-        command = start("run", *FREE, "seeds=3000")
+        command = start("run", *FREE, "seeds=3000", MLFLOW_HTTP_REQUEST_TIMEOUT="3600")
         with open_store() as store:
             command.wait_until(lambda: [sweep.done for sweep in store.sweeps()] == [3000])
         assert "Warning" not in command.errors, "the tracker gave up first"

@@ -52,6 +52,7 @@ def undisturbed(tmp_path, untracked):
     url = f"sqlite:///{tmp_path / 'undisturbed.db'}"
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("RAY_ADDRESS")
+        patch.setattr(Workers, "use_ray", lambda _: None)  # however slow the machine is
         patch.setenv("IOSWEEP_DATABASE_URL", url)
         with Workers() as workers:
             run_here(SPEC, workers)

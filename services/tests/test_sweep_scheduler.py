@@ -93,7 +93,7 @@ def test_slow_points_travel_alone(monkeypatch):
     assert [len(landed) for landed in schedule(8, InProcess())[0]] == [1] * 8
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(st.integers(0, 60), st.integers(1, 9), st.integers(1, 6), st.sets(st.integers(1, 25)))
 def test_each_point_ends_exactly_once_whatever_is_lost(count, size, room, losses):
     batches, _ = schedule(count, Losing(room, losses), largest_batch=size)

@@ -3,26 +3,20 @@
 import logging
 import subprocess
 import sys
-import time
 
 import psutil
 import psycopg
 import pytest
+from ci.fixtures.ports import unused_port
+from ci.fixtures.processes import is_alive, named
 from ci.fixtures.staged import StagedSweep
+from ci.fixtures.sweeps import wait_until
 from ci.fixtures.tracking import point_runs, sweep_run
 from psycopg import sql
 
 from iosweep.tracking import Tracker
-from iosweep.tracking.server import free_port
 
 PASSWORD = "p@ss:/%[x]#?$ y"
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def warnings(caplog):
@@ -30,16 +24,14 @@ def warnings(caplog):
 
 
 def followers():
-    children = psutil.Process().children(recursive=True)
-    living = [child for child in children if child.status() != psutil.STATUS_ZOMBIE]
-    return [child for child in living if "iosweep.tracking.follower" in child.cmdline()]
+    return named(psutil.Process().children(recursive=True), "-m iosweep.tracking.follower")
 
 
 def test_points_are_tracked_while_the_sweep_runs_without_loading_mlflow(mlflow_uri, store, caplog):
     staged, reported = StagedSweep(store).commit([1]), []
     with Tracker(store, staged.sweep) as tracker:
         staged.commit([0, 5])
-        until(lambda: staged.sweep.tracked == 3)
+        wait_until(lambda: staged.sweep.tracked == 3)
         (follower,) = followers()
         assert not any("pandas" in part.path for part in follower.memory_maps())
         staged.commit([2, 3, 4])
@@ -53,7 +45,7 @@ def test_points_are_tracked_while_the_sweep_runs_without_loading_mlflow(mlflow_u
 def test_an_interruption_kills_the_run(mlflow_uri, local_store):
     staged = StagedSweep(local_store).commit([0])
     with Tracker(local_store, staged.sweep) as tracker:
-        until(lambda: staged.sweep.tracked)
+        wait_until(lambda: staged.sweep.tracked)
         tracker.finish("interrupted")
         tracker.finish("interrupted")  # a second signal
     assert sweep_run(mlflow_uri, staged.uuid).info.status == "KILLED"
@@ -62,9 +54,9 @@ def test_an_interruption_kills_the_run(mlflow_uri, local_store):
 def test_the_tracker_of_a_driver_that_lost_its_lease_writes_no_more(mlflow_uri, local_store):
     staged = StagedSweep(local_store).commit([0])
     with Tracker(local_store, staged.sweep) as tracker:
-        until(lambda: staged.sweep.tracked)
+        wait_until(lambda: staged.sweep.tracked)
         staged.writer.release("interrupted")
-        until(lambda: not followers())
+        wait_until(lambda: not followers())
         assert not tracker.finish("interrupted")
     assert sweep_run(mlflow_uri, staged.uuid).info.status == "RUNNING"
 
@@ -76,16 +68,18 @@ def test_it_ends_with_a_driver_that_is_killed(mlflow_uri, local_store):
     )
     staged = StagedSweep(local_store).commit()
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE) as driver:
-        until(lambda: staged.sweep.tracked)
+        wait_until(lambda: staged.sweep.tracked)
         (follower,) = followers()
         driver.kill()
-    until(lambda: not follower.is_running() or follower.status() == psutil.STATUS_ZOMBIE)
+    wait_until(lambda: not is_alive(follower))
 
 
 def test_an_unreachable_database_gets_one_warning_without_its_password(
     local_store, monkeypatch, caplog
 ):
-    monkeypatch.setenv("MLFLOW_TRACKING_URI", f"postgres://me:{PASSWORD}@127.0.0.1:{free_port()}/x")
+    monkeypatch.setenv(
+        "MLFLOW_TRACKING_URI", f"postgres://me:{PASSWORD}@127.0.0.1:{unused_port()}/x"
+    )
     staged = StagedSweep(local_store).commit()
     assert not Tracker(local_store, staged.sweep).finish("done")
     (warning,) = warnings(caplog)
@@ -96,7 +90,7 @@ def test_an_unreachable_database_gets_one_warning_without_its_password(
 def test_a_tracker_that_hangs_is_left_behind(mlflow_uri, local_store, monkeypatch, caplog):
     monkeypatch.setattr("iosweep.tracking.tracker._SILENCE_S", 0.2)
     with Tracker(local_store, StagedSweep(local_store).commit().sweep) as tracker:
-        until(followers)
+        wait_until(followers)
         followers()[0].suspend()
         assert not tracker.finish("done")
     assert "does not answer" in warnings(caplog)[0]

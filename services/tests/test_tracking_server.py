@@ -10,13 +10,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
 
 import pytest
+from ci.fixtures.ports import unused_port
 from ci.fixtures.staged import StagedSweep
 from ci.fixtures.tracking import mlflow_client, point_runs, sqlite_location, sweep_run
 
 from iosweep.errors import ServiceError
 from iosweep.tracking import Tracker, where_tracked
 from iosweep.tracking.health import examine
-from iosweep.tracking.server import MlflowServer, free_port
+from iosweep.tracking.server import MlflowServer
 from iosweep.tracking.settings import Location
 
 PASSWORD = "p@ss:/%[x]#?$ y"
@@ -138,7 +139,7 @@ def test_a_server_that_asks_for_a_password(mlflow_template, local_store, tmp_pat
     database = shutil.copy(mlflow_template, tmp_path / "mlflow.db")
     options = ["--app-name", "basic-auth"]
     server = MlflowServer(
-        sqlite_location(database), free_port(), options=options, environment=settings
+        sqlite_location(database), unused_port(), options=options, environment=settings
     )
     monkeypatch.setenv("MLFLOW_TRACKING_USERNAME", "admin")
     monkeypatch.setenv("MLFLOW_TRACKING_PASSWORD", "not the password")

@@ -124,7 +124,7 @@ def test_a_runs_name_reads_well(params, name):
     assert run_name(params) == name
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(max_examples=200)
 @given(st.lists(st.just(0.0) | st.floats(1e-12, 1e15), min_size=2, max_size=2).map(sorted))
 def test_a_scale_holds_its_range_with_few_ticks(ends):
     scale = Scale.around(*ends)

@@ -8,15 +8,16 @@ from pathlib import Path
 import psutil
 import pytest
 import requests
+from ci.fixtures.ports import unused_port
+from ci.fixtures.processes import is_alive
 from ci.fixtures.staged import StagedSweep
 from ci.fixtures.tracking import sweep_run
 
 from iosweep.cli import main
-from iosweep.tracking.server import free_port
 
 
 def test_ui_serves_a_sweep_on_loopback_only_and_stops_cleanly(mlflow_uri, local_store):
-    staged, port = StagedSweep(local_store).commit().track(), free_port()
+    staged, port = StagedSweep(local_store).commit().track(), unused_port()
     command = [Path(sys.executable).with_name("iosweep"), "ui", "--mlflow-port", str(port)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as ui:
         try:
@@ -34,7 +35,7 @@ def test_ui_serves_a_sweep_on_loopback_only_and_stops_cleanly(mlflow_uri, local_
             ui.send_signal(signal.SIGTERM)
     assert ui.returncode == 0
     _, left = psutil.wait_procs(family, timeout=0)
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+    assert not any(map(is_alive, left))
 
 
 def test_ui_names_a_port_that_is_taken(capsys):
@@ -55,7 +56,7 @@ def doctor(capsys):
 
 @pytest.fixture
 def no_ray(monkeypatch):
-    monkeypatch.setenv("RAY_ADDRESS", f"127.0.0.1:{free_port()}")
+    monkeypatch.setenv("RAY_ADDRESS", f"127.0.0.1:{unused_port()}")
 
 
 def test_doctor_passes_a_new_machine_and_leaves_it_new(iosweep_home):
@@ -69,7 +70,7 @@ def test_doctor_passes_a_new_machine_and_leaves_it_new(iosweep_home):
 
 @pytest.mark.parametrize("scheme", ["postgresql", "http"])
 def test_doctor_names_every_service_that_is_down(scheme, no_ray, monkeypatch, capsys):
-    nowhere = f"me:secret@127.0.0.1:{free_port()}"
+    nowhere = f"me:secret@127.0.0.1:{unused_port()}"
     monkeypatch.setenv("IOSWEEP_DATABASE_URL", f"postgresql://{nowhere}/iosweep")
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"{scheme}://{nowhere}/mlflow")
     checks = doctor(capsys)
