@@ -12,6 +12,7 @@ pub(crate) enum Class {
 
 const NONE: u32 = u32::MAX;
 
+/// An entry, or with a size of 0, a batch that `pass` has added, whose `key` is what is left of it.
 struct Node<V> {
     key: u64,
     newer: u32,
@@ -25,8 +26,12 @@ struct Node<V> {
 impl<V> Node<V> {
     const AGE_SHIFT: u32 = 6;
 
+    fn is_batch(&self) -> bool {
+        self.tag & 31 == 0
+    }
+
     fn size(&self) -> u64 {
-        u64::from(self.tag & 31)
+        if self.is_batch() { self.key } else { u64::from(self.tag & 31) }
     }
 
     fn class(&self) -> usize {
@@ -88,7 +93,7 @@ impl<V: Default> Lru<V> {
         self.find(key).map(|index| &mut self.nodes[index as usize].value)
     }
 
-    /// Makes `key` the newest entry, of `size` units (31 at most), and says whether it was held.
+    /// Makes `key` the newest entry, of `size` units (1 to 31), and says whether it was held.
     /// An entry that was ever used at random stays in that class.
     pub fn touch(&mut self, key: u64, class: Class, size: u32) -> (bool, &mut V) {
         let found = self.find(key);
@@ -98,9 +103,23 @@ impl<V: Default> Lru<V> {
             self.unlink(index);
         }
         self.make_room(u64::from(size));
-        let index = found.unwrap_or_else(|| self.add(key));
+        let index = found.unwrap_or_else(|| {
+            let index = self.add(key);
+            self.file(index);
+            index
+        });
         self.link(index, class, size);
         (found.is_some(), &mut self.nodes[index as usize].value)
+    }
+
+    /// Adds `size` units of sequential entries that nobody will ask for again. They take room and
+    /// age as others do, but need no keys, and so cost no more than one entry.
+    pub fn pass(&mut self, size: u64) {
+        let size = size.min(self.capacity);
+        self.make_room(size);
+        self.uses += size;
+        let index = self.add(size);
+        self.link(index, Class::Sequential as usize, 0);
     }
 
     /// Neighbouring keys get neighbouring buckets, which keeps a scan in the processor's cache.
@@ -140,7 +159,6 @@ impl<V: Default> Lru<V> {
             self.vacant = self.nodes[index as usize].next_in_bucket;
             self.nodes[index as usize].key = key;
         }
-        self.file(index);
         index
     }
 
@@ -150,16 +168,22 @@ impl<V: Default> Lru<V> {
         self.buckets[bucket] = index;
     }
 
-    /// Only called with no vacant node, so every node is filed again.
+    /// Only called with no vacant node, so every entry is filed again.
     fn grow(&mut self) {
         self.buckets = vec![NONE; self.buckets.len() * 4];
-        for index in 0..self.nodes.len() as u32 {
-            self.file(index);
+        for index in 0..self.nodes.len() {
+            if !self.nodes[index].is_batch() {
+                self.file(index as u32);
+            }
         }
     }
 
     fn make_room(&mut self, size: u64) {
-        while self.chains[0].size + self.chains[1].size + self.set_aside + size > self.capacity {
+        loop {
+            let wanted = self.chains[0].size + self.chains[1].size + self.set_aside + size;
+            if wanted <= self.capacity {
+                return;
+            }
             let [random, sequential] = self.chains.map(|chain| chain.oldest);
             let victim = match (random, sequential) {
                 (NONE, NONE) => return,
@@ -168,7 +192,13 @@ impl<V: Default> Lru<V> {
                 _ if self.age(sequential) >= self.age(random) => sequential,
                 _ => random,
             };
-            self.evict(victim);
+            let (node, excess) = (&mut self.nodes[victim as usize], wanted - self.capacity);
+            if node.is_batch() && node.key > excess {
+                node.key -= excess;
+                self.chains[1].size -= excess;
+            } else {
+                self.evict(victim);
+            }
         }
     }
 
@@ -188,6 +218,9 @@ impl<V: Default> Lru<V> {
         node.value = V::default();
         let next = std::mem::replace(&mut node.next_in_bucket, self.vacant);
         self.vacant = index;
+        if node.is_batch() {
+            return;
+        }
         let mut link = &mut self.buckets[bucket];
         while *link != index {
             let earlier = *link as usize;
@@ -216,13 +249,13 @@ impl<V: Default> Lru<V> {
         let tag = self.clock() | (class as u32) << 5 | size;
         let chain = &mut self.chains[class];
         let older = std::mem::replace(&mut chain.newest, index);
-        chain.size += u64::from(size);
         match older {
             NONE => chain.oldest = index,
             _ => self.nodes[older as usize].newer = index,
         }
         let node = &mut self.nodes[index as usize];
         (node.newer, node.older, node.tag) = (NONE, older, tag);
+        chain.size += node.size();
     }
 }
 
@@ -261,6 +294,26 @@ mod tests {
             lru.touch(key, Class::Sequential, 1);
         }
         assert_eq!((0..100).filter(|&key| lru.peek(key).is_some()).count(), 19);
+    }
+
+    #[test]
+    fn a_batch_displaces_what_its_entries_would() {
+        for (capacity, share) in [(300, 0.2), (1000, 0.8), (20_000, 0.8), (20_000, 1.0)] {
+            let random = Random::new(capacity);
+            let [mut batched, mut single] = [(); 2].map(|()| Lru::<()>::new(capacity, share));
+            let mut hits = [0.0; 2];
+            for round in 1..20_000 {
+                batched.pass(8);
+                for page in 0..8 {
+                    single.touch(round << 32 | page, Class::Sequential, 1);
+                }
+                for key in [(); 10].map(|()| random.below(capacity)) {
+                    hits[0] += f64::from(batched.touch(key, Class::Random, 1).0);
+                    hits[1] += f64::from(single.touch(key, Class::Random, 1).0);
+                }
+            }
+            assert!((hits[0] / hits[1] - 1.0).abs() < 0.01, "{capacity}: {hits:?}");
+        }
     }
 
     #[test]

@@ -54,6 +54,12 @@ impl Pool {
         was_held
     }
 
+    /// Gives buffers to prefetched pages that it lacks, and that nobody will ask for again.
+    pub fn pass(&self, blocks: u64) {
+        self.pages.borrow_mut().pass(blocks);
+        self.prefetched_blocks.set(self.prefetched_blocks.get() + blocks);
+    }
+
     /// Whether, at full size, so many prefetched pages stay while so many others are read.
     pub fn would_keep(&self, prefetched: f64, others: f64, sequential_pct: f64) -> bool {
         let buffers = self.buffers as f64;

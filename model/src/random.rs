@@ -61,11 +61,15 @@ impl Random {
 pub(crate) struct Gaps {
     random: Random,
     mean_of_exponential: f64,
+    /// The chances of a gap under 1, under 2 and so on, which spare most draws a logarithm.
+    shorter: [f64; 8],
 }
 
 impl Gaps {
     pub fn new(random: Random, picked_share: f64) -> Self {
-        Self { random, mean_of_exponential: -1.0 / libm::log1p(-picked_share) }
+        let log = libm::log1p(-picked_share);
+        let shorter = std::array::from_fn(|gap| -libm::expm1((gap + 1) as f64 * log));
+        Self { random, mean_of_exponential: -1.0 / log, shorter }
     }
 
     /// How many items are passed over before the next pick.
@@ -73,7 +77,11 @@ impl Gaps {
         if self.mean_of_exponential == 0.0 {
             return 0;
         }
-        (self.random.exponential() * self.mean_of_exponential) as u64
+        let quantile = self.random.uniform();
+        if quantile < self.shorter[self.shorter.len() - 1] {
+            return self.shorter.iter().map(|&chance| u64::from(quantile >= chance)).sum();
+        }
+        (exponential_at(quantile) * self.mean_of_exponential) as u64
     }
 }
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use crate::controller::Access;
 use crate::counters::Count;
-use crate::data_set::{DataSet, Run};
+use crate::data_set::{DataSet, Run, blocks_in};
 use crate::engine::{Signal, Time};
 use crate::lru::Class;
 use crate::machine::Machine;
@@ -46,7 +46,7 @@ pub(crate) fn claim(
     data: &DataSet,
     pages: impl Iterator<Item = u64>,
     runs: &mut Vec<Run>,
-) -> u64 {
+) {
     let (mut claimed, mut missing) = (0, 0);
     for page in pages {
         claimed += 1;
@@ -57,6 +57,22 @@ pub(crate) fn claim(
     }
     machine.counters.add(Count::PoolMisses, f64::from(missing));
     machine.engine.charge(claimed / PAGES_PER_STEP);
+}
+
+/// As `claim`, for pages that are read this once and so need no looking up. Returns how many.
+fn claim_once(
+    machine: &Machine,
+    data: &DataSet,
+    pages: impl Iterator<Item = u64>,
+    runs: &mut Vec<Run>,
+) -> u64 {
+    pages.for_each(|page| data.page(page).append_to(runs));
+    let claimed = blocks_in(runs) / data.page_blocks;
+    if claimed > 0 {
+        machine.pool.pass(claimed * data.page_blocks);
+    }
+    machine.counters.add(Count::PoolMisses, claimed as f64);
+    machine.engine.charge(claimed / PAGES_PER_STEP);
     claimed
 }
 
@@ -66,7 +82,7 @@ impl Scan {
         Self { access, page_us: db2.getpage_us + db2.scan_page_us, progress: Count::PagesDone }
     }
 
-    /// Reads `pages`, and returns when the reader has been through the last of them.
+    /// Reads `pages`, of which none may come twice, and returns when the reader has been through the last of them.
     pub async fn run(
         self,
         machine: Rc<Machine>,
@@ -106,15 +122,13 @@ async fn prefetch<Pages: Iterator<Item = u64>>(machine: Rc<Machine>, shared: Rc<
         runs.clear();
         let quantity = shared.quantity as usize;
         let pages =
-            claim(&machine, data, shared.pages.borrow_mut().by_ref().take(quantity), &mut runs)
+            claim_once(&machine, data, shared.pages.borrow_mut().by_ref().take(quantity), &mut runs)
                 as f64;
         if pages == 0.0 {
             return shared.engines_done.fire(engine);
         }
         counters.add(Count::PoolRequests, pages);
-        if !runs.is_empty() {
-            thread.read(data, &runs, scan.access).await;
-        }
+        thread.read(data, &runs, scan.access).await;
         let reader_is_free = async {
             while engine.now() < reader_free_at.get() {
                 engine.sleep_until(reader_free_at.get()).await;
