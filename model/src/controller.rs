@@ -13,16 +13,17 @@ use crate::channel::{Program, Transfer};
 use crate::constants;
 use crate::counters::Count;
 use crate::data_set::{DataSet, Run};
-use crate::engine::{Server, Signal, Slots, Time};
+use crate::engine::{Server, Signal, Time};
 use crate::lru::Class;
 use crate::machine::Machine;
 use crate::params::{GB, Params, Protocol};
 use crate::rank::Ranks;
 use crate::workload::{Course, Shape};
 pub(crate) use adaptive::Revisits;
-use cache::{Cache, Found};
+use cache::{Cache, Found, Reader};
 pub(crate) use prestage::Stream;
 use stage::Stage;
+use write::WriteCache;
 pub(crate) use write::Writing;
 
 /// What kind of read an I/O is.
@@ -38,14 +39,24 @@ pub(crate) enum Access {
     Steady { hit: bool },
 }
 
+impl Access {
+    fn reader(self) -> Reader {
+        match self {
+            Self::Page { scattered: true }
+            | Self::List { scattered: true }
+            | Self::Steady { .. } => Reader::Scattered,
+            _ => Reader::Ascending,
+        }
+    }
+}
+
 pub(crate) struct Controller {
     pub cache: Cache,
     /// What its ranks can use of the cache, whatever the scale.
     pub full_cache_bytes: f64,
     pub bus: Server,
     pub track_blocks: u64,
-    /// Room in each server's write cache.
-    write_cache: [Slots; 2],
+    pub write_cache: WriteCache,
     stages_records: bool,
     optimizes_lists: bool,
     miss: Time,
@@ -64,19 +75,19 @@ impl Controller {
         let reachable = if ranks.in_use == 1 { 0.5 } else { 1.0 };
         let is_steady = matches!(shape.course, Course::Endless { .. });
         let full_bytes = params.cache_gb * GB * reachable;
-        // What is staged ahead of each stream does not shrink with a scaled-down cache. Nor does
-        // what was read meanwhile, which is newer in the LRU.
-        let group = costs.prestage_tracks + costs.prestage_growth_tracks;
-        let ahead_bytes = 8.0 * group * costs.track_kb * 1024.0 * params.streams as f64;
-        let least_bytes = if shape.has_scattered_reads { 0.0 } else { ahead_bytes.min(full_bytes) };
-        let cache_bytes = (full_bytes / scale).max(least_bytes);
         let optimizes_lists = params.protocol == Protocol::Zhpf && params.list_prefetch_optimizer;
         Self {
-            cache: Cache::new(cache_bytes, costs.sequential_cache_pct / 100.0),
+            cache: Cache::new(
+                full_bytes,
+                costs.sequential_cache_pct / 100.0,
+                scale,
+                params.streams,
+                shape,
+            ),
             full_cache_bytes: full_bytes,
             bus: Server::default(),
             track_blocks,
-            write_cache: write::write_cache(params, ranks, scale, is_steady),
+            write_cache: WriteCache::new(params, ranks, scale, is_steady),
             stages_records: optimizes_lists || params.protocol == Protocol::Fcp,
             optimizes_lists,
             miss: Time::us(costs.miss_us),
@@ -89,7 +100,7 @@ impl Controller {
             Access::Steady { hit } => hit,
             _ => run
                 .pieces(self.track_blocks)
-                .all(|piece| matches!(self.cache.find(data, piece), Found::Held)),
+                .all(|piece| matches!(self.cache.find(data, piece, access.reader()), Found::Held)),
         }
     }
 
@@ -115,8 +126,8 @@ impl Controller {
             Access::List { .. } if self.optimizes_lists => {
                 list::read(machine, program, data, runs, access).await;
             }
-            Access::List { scattered } | Access::Page { scattered } => {
-                self.read_run_by_run(machine, program, data, runs, scattered).await;
+            Access::List { .. } | Access::Page { .. } => {
+                self.read_run_by_run(machine, program, data, runs, access.reader()).await;
             }
         }
     }
@@ -145,14 +156,14 @@ impl Controller {
         program: &mut Program<'_>,
         data: &Rc<DataSet>,
         runs: &[Run],
-        scattered: bool,
+        reader: Reader,
     ) {
         for &run in runs {
             program.catch_up().await;
             machine.counters.add(Count::CacheRequests, 1.0);
             prestage::observe_run(machine, data, run);
             for (index, piece) in run.pieces(self.track_blocks).enumerate() {
-                match self.cache.find(data, piece) {
+                match self.cache.find(data, piece, reader) {
                     Found::Held => continue,
                     Found::Arriving(arrival) => {
                         program.await_disk(arrived(machine, &arrival)).await
@@ -163,7 +174,7 @@ impl Controller {
                         let (piece, arrival) =
                             (adaptive::widened(machine, data, piece, visits), Rc::default());
                         self.cache.expect(data, piece, Class::Random, &arrival);
-                        let stage = Stage::for_miss(piece, scattered);
+                        let stage = Stage::for_miss(piece, reader == Reader::Scattered);
                         program.await_disk(stage.deliver(machine, data, &arrival)).await;
                     }
                 }

@@ -115,11 +115,10 @@ impl<V: Default> Lru<V> {
     /// Adds `size` units of sequential entries that nobody will ask for again. They take room and
     /// age as others do, but need no keys, and so cost no more than one entry.
     pub fn pass(&mut self, size: u64) {
-        let size = size.min(self.capacity);
-        self.make_room(size);
         self.uses += size;
         let index = self.add(size);
         self.link(index, Class::Sequential as usize, 0);
+        self.make_room(0);
     }
 
     /// Neighbouring keys get neighbouring buckets, which keeps a scan in the processor's cache.
@@ -184,15 +183,17 @@ impl<V: Default> Lru<V> {
             if wanted <= self.capacity {
                 return;
             }
+            let excess = wanted - self.capacity;
+            let beyond_share = self.chains[1].size.saturating_sub(self.sequential_capacity);
             let [random, sequential] = self.chains.map(|chain| chain.oldest);
-            let victim = match (random, sequential) {
+            let (victim, excess) = match (random, sequential) {
                 (NONE, NONE) => return,
-                (NONE, only) | (only, NONE) => only,
-                _ if self.chains[1].size > self.sequential_capacity => sequential,
-                _ if self.age(sequential) >= self.age(random) => sequential,
-                _ => random,
+                (NONE, only) | (only, NONE) => (only, excess),
+                _ if beyond_share > 0 => (sequential, excess.min(beyond_share)),
+                _ if self.age(sequential) >= self.age(random) => (sequential, excess),
+                _ => (random, excess),
             };
-            let (node, excess) = (&mut self.nodes[victim as usize], wanted - self.capacity);
+            let node = &mut self.nodes[victim as usize];
             if node.is_batch() && node.key > excess {
                 node.key -= excess;
                 self.chains[1].size -= excess;

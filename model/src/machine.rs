@@ -92,6 +92,7 @@ impl Machine {
         self.engine.spawn(async move {
             part.await;
             if machine.unfinished.replace(machine.unfinished.get() - 1) == 1 {
+                machine.controller.write_cache.return_lent_room(&machine.engine).await;
                 machine.engine.halt();
             }
         });

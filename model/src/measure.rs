@@ -21,6 +21,9 @@ const MOST_EFFORT_STEPS: f64 = 8e6;
 /// The size of one scaled-down run.
 const SCALED_STEPS: f64 = 1.5e5;
 const LEAST_SCALED_RUNS: usize = 4;
+/// Runs that scatter widely are too short for their starts and ends not to count, which also
+/// biases them. They are repeated up to this many times as large.
+const ENLARGEMENT: f64 = 4.0;
 /// A point that needs more is refused: several minutes, or about 2 GB.
 const MOST_STEPS: f64 = 4e9;
 const MOST_ENTRIES: f64 = 6e7;
@@ -87,18 +90,29 @@ impl Experiment<'_> {
         }
     }
 
-    /// Runs a miniature, with data, pool and caches shrunk alike, until the mean of several is known.
+    /// Runs miniatures, with data, pool and caches shrunk alike.
     fn scale_down(
         &mut self,
         shape: Shape,
         steps: f64,
         least_pages: f64,
     ) -> Result<Measured, Error> {
-        let table_pages = self.params.table_pages as f64;
-        let pages = (table_pages * SCALED_STEPS / steps).max(least_pages).round();
+        let pages = (self.params.table_pages as f64 * SCALED_STEPS / steps).max(least_pages);
+        let measured = self.at_size(&shape, steps, pages)?;
+        let steps_each = measured.machine.0.engine.steps() as f64;
+        let affordable = MOST_EFFORT_STEPS / (LEAST_SCALED_RUNS as f64 * steps_each);
+        if measured.precision_pct <= self.params.precision_pct || affordable < 2.0 {
+            return Ok(measured);
+        }
+        self.at_size(&shape, steps, pages * ENLARGEMENT.min(affordable))
+    }
+
+    /// The mean of runs of so many pages; or the real thing, if that costs no more.
+    fn at_size(&mut self, shape: &Shape, steps: f64, pages: f64) -> Result<Measured, Error> {
+        let (table_pages, pages) = (self.params.table_pages as f64, pages.round());
         let scale = table_pages / pages;
         if self.params.precision_pct == 0.0 || scale <= LEAST_SCALED_RUNS as f64 {
-            let running = self.start(self.params.clone(), shape, 1.0);
+            let running = self.start(self.params.clone(), shape.clone(), 1.0);
             let cached = running.0.pool.capacity_blocks().min(table_pages).min(steps);
             check_limits(steps, cached)?;
             return self.finish(running);
@@ -110,13 +124,14 @@ impl Experiment<'_> {
             let measured = self.finish(self.start(params, shape.clone(), scale))?;
             runs.push(measured.totals);
             let precision_pct = half_width_pct(&runs, (Count::BytesAsked, Count::Clock));
-            let effort = measured.machine.0.engine.steps() as f64 * runs.len() as f64;
-            let is_known =
-                precision_pct <= self.params.precision_pct || effort >= self.effort(EFFORT_STEPS);
+            let count = runs.len() as f64;
+            let effort = measured.machine.0.engine.steps() as f64 * count;
+            // With as many runs as make half of the real thing, a larger size is the better buy.
+            let is_spent = effort >= self.effort(EFFORT_STEPS) || count >= scale / 2.0;
+            let is_known = precision_pct <= self.params.precision_pct || is_spent;
             if runs.len() >= LEAST_SCALED_RUNS && is_known {
-                let totals = runs
-                    .iter()
-                    .fold(Totals::ZERO, |sum, run| sum.plus(scale / runs.len() as f64, run));
+                let totals =
+                    runs.iter().fold(Totals::ZERO, |sum, run| sum.plus(scale / count, run));
                 return Ok(Measured { totals, precision_pct, ..measured });
             }
         }

@@ -51,7 +51,8 @@ pub(crate) struct Ranks {
     ranks_per_adapter: usize,
     adapter_command: Time,
     adapter_mb_s: f64,
-
+    /// How many destages a rank has under way at most.
+    pub destages_each: usize,
     destages: Vec<Slots>,
 }
 
@@ -89,7 +90,7 @@ impl Ranks {
             ranks_per_adapter,
             adapter_command: Time::us(rank.adapter_command_us),
             adapter_mb_s: rank.adapter_mb_s,
-
+            destages_each: destages,
             destages: (0..=in_use).map(|_| Slots::new(destages)).collect(),
         }
     }

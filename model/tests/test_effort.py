@@ -29,6 +29,18 @@ LONG = [
         "buffer_pool_gb": 0.5,
     },
     {"workload": "range_scan", "table_pages": 2_000_000, "buffer_pool_gb": 0.002},
+    # What is staged ahead would be pushed out of a shrunken cache.
+    {
+        "workload": "range_scan",
+        "table_pages": 2_000_000,
+        "cluster_ratio_pct": 95,
+        "qualifying_pct": 20,
+        "cache_gb": 1,
+        "streams": 2,
+        "ranks": 1,
+    },
+    # A shrunken write cache would hold too few destages for the drives to reorder.
+    {"workload": "load", "system": "z9-ds8000", "streams": 8, "ranks": 1, "disk_rpm": "10k"},
     {"workload": "log_write"},
     {"workload": "load", "ranks": 1, "disk_rpm": 5400, "raid": 10, "drives_per_rank": 4},
     {"workload": "reorg"},

@@ -7,11 +7,14 @@ use crate::data_set::{BLOCK_BYTES, DataSet, Piece};
 use crate::engine::Signal;
 use crate::lru::{Class, Lru};
 use crate::random::{fraction, scramble};
+use crate::workload::Shape;
 
-/// A scaled-down cache still has room for the stages that are in flight.
-const LEAST_BLOCKS: u64 = 2048;
+/// Any cache has room for the stages that are in flight.
+const LEAST_BLOCKS: f64 = 2048.0;
+/// A scaled-down one keeps the track that each stream is on while a few others are read.
+const LEAST_BLOCKS_PER_STREAM: f64 = 256.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Track {
     blocks: u16,
     /// Those of `blocks` that the latest stage brings.
@@ -29,29 +32,53 @@ pub(crate) enum Found {
     },
 }
 
-pub(crate) struct Cache(RefCell<Lru<Track>>);
+/// Whether a read goes up its data set, or to anywhere in it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reader {
+    Ascending,
+    Scattered,
+}
+
+pub(crate) struct Cache {
+    tracks: RefCell<Lru<Track>>,
+    /// What is staged ahead of a stream does not shrink with a scaled-down run. So it waits here,
+    /// at full size, until its reader comes: in the small cache it would be pushed out too soon,
+    /// and scattered reads would find it too often.
+    ahead: Option<RefCell<Lru<Track>>>,
+}
 
 impl Cache {
-    pub fn new(bytes: f64, sequential_share: f64) -> Self {
-        let blocks = ((bytes / BLOCK_BYTES) as u64).max(LEAST_BLOCKS);
-        Self(RefCell::new(Lru::new(blocks, sequential_share)))
+    /// `bytes` is the full size. Only scattered reads keep streams to their share of it.
+    pub fn new(bytes: f64, sequential_share: f64, scale: f64, streams: u64, shape: &Shape) -> Self {
+        let lru = |blocks: f64, share| RefCell::new(Lru::new(blocks as u64, share));
+        let blocks = (bytes / BLOCK_BYTES).max(LEAST_BLOCKS);
+        let least = (LEAST_BLOCKS_PER_STREAM * streams as f64).min(blocks);
+        let for_streams = blocks * if shape.has_scattered_reads { sequential_share } else { 1.0 };
+        Self {
+            tracks: lru((blocks / scale).max(least), sequential_share),
+            ahead: (scale > 1.0).then(|| lru(for_streams.max(LEAST_BLOCKS), 1.0)),
+        }
     }
 
     pub fn capacity_blocks(&self) -> f64 {
-        self.0.borrow().capacity() as f64
+        self.tracks.borrow().capacity() as f64
     }
 
     /// What scans leave to random reads, however long they run.
     pub fn random_blocks(&self) -> f64 {
-        self.capacity_blocks() - self.0.borrow().sequential_capacity() as f64
+        self.capacity_blocks() - self.tracks.borrow().sequential_capacity() as f64
     }
 
-    pub fn find(&self, data: &DataSet, piece: Piece) -> Found {
+    pub fn find(&self, data: &DataSet, piece: Piece, reader: Reader) -> Found {
         let key = data.key(piece.track);
         if data.resident_share > 0.0 && fraction(scramble(key)) < data.resident_share {
             return Found::Held;
         }
-        let mut tracks = self.0.borrow_mut();
+        let mut tracks = self.tracks.borrow_mut();
+        if let Some(track) = self.staged_ahead(key, reader) {
+            let size = track.blocks.count_ones();
+            *tracks.touch(key, Class::Sequential, size).1 = track;
+        }
         let Some(track) = tracks.peek(key) else { return Found::Absent { visits: 0 } };
         if u32::from(track.blocks) & piece.blocks != piece.blocks {
             return Found::Absent { visits: track.visits };
@@ -68,9 +95,16 @@ impl Cache {
         found
     }
 
+    fn staged_ahead(&self, key: u64, reader: Reader) -> Option<Track> {
+        let mut ahead = self.ahead.as_ref().filter(|_| reader == Reader::Ascending)?.borrow_mut();
+        let size = ahead.peek(key)?.blocks.count_ones();
+        Some(ahead.touch(key, Class::Sequential, size).1.clone())
+    }
+
     /// Records that `piece` is being staged, and will be there when `arrival` fires.
     pub fn expect(&self, data: &DataSet, piece: Piece, class: Class, arrival: &Rc<Signal>) {
-        let (key, mut tracks) = (data.key(piece.track), self.0.borrow_mut());
+        let place = self.ahead.as_ref().filter(|_| class == Class::Sequential);
+        let (key, mut tracks) = (data.key(piece.track), place.unwrap_or(&self.tracks).borrow_mut());
         let held = tracks.peek(key).map_or(0, |track| track.blocks);
         let blocks = held | piece.blocks as u16;
         let (_, track) = tracks.touch(key, class, blocks.count_ones());

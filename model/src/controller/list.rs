@@ -93,7 +93,7 @@ fn schedule(
         |piece: Piece| piece.track / machine.constants.controller.tracks_per_cylinder as u64;
     let (mut awaited, mut stages) = (Vec::new(), Vec::<(Stage, Rc<Signal>)>::new());
     for (run, piece) in tracks {
-        match controller.cache.find(data, piece) {
+        match controller.cache.find(data, piece, access.reader()) {
             Found::Held => {}
             Found::Arriving(arrival) => awaited.push((run, arrival)),
             Found::Absent { visits } => {

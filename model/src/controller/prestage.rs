@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::cache::Found;
+use super::cache::{Found, Reader};
 use super::stage::{Cause, Stage};
 use crate::data_set::{DataSet, Piece, Run};
 use crate::engine::{Signal, Time};
@@ -70,12 +70,7 @@ fn adapt(machine: &Machine, data: &DataSet, tracks: u64, took: Time) {
     let (constants, growth) = (&machine.constants, &data.stream.growth);
     let moving =
         Time::to_move(tracks as f64 * machine.ranks.track_bytes(), constants.rank.adapter_mb_s);
-    let mut most = constants.controller.prestage_growth_tracks as u64;
-    if machine.scale > 1.0 {
-        // What is staged ahead must stay a small part of a scaled-down data set, as of the real one,
-        // and a very small one where scattered reads would find it in the cache.
-        most = most.min(data.tracks / if machine.shape.has_scattered_reads { 400 } else { 25 });
-    }
+    let most = constants.controller.prestage_growth_tracks as u64;
     growth.set(if took > moving * 2.0 {
         most.min(growth.get() + tracks / 2)
     } else {
@@ -128,8 +123,9 @@ fn stage_strip(
 ) -> Option<Rc<Signal>> {
     let controller = &machine.controller;
     let whole = |track| Piece { track, blocks: controller.whole_track() };
-    let is_absent =
-        |&track: &u64| matches!(controller.cache.find(data, whole(track)), Found::Absent { .. });
+    let is_absent = |&track: &u64| {
+        matches!(controller.cache.find(data, whole(track), Reader::Ascending), Found::Absent { .. })
+    };
     let first = tracks.clone().find(is_absent)?;
     let end = (first + 1..tracks.end).rfind(is_absent).unwrap_or(first) + 1;
     let arrival = Rc::default();

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::Controller;
 use crate::channel::{Program, Transfer};
 use crate::data_set::{BLOCK_BYTES, DataSet, Run, blocks_in};
-use crate::engine::{Slots, Time};
+use crate::engine::{Engine, Slots, Time};
 use crate::machine::Machine;
 use crate::params::{GB, Params, Replication};
 use crate::rank::Ranks;
@@ -18,8 +18,6 @@ const STEADY_ROOM_PER_RANK: usize = 64;
 const DESTAGE_THRESHOLD: f64 = 0.5;
 /// Even data that all fits in the write cache is destaged now and then.
 const MOST_REWRITTEN: f64 = 0.95;
-/// A scaled-down write cache still holds this many stripes for each rank.
-const LEAST_STRIPES_PER_RANK: usize = 2;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Writing {
@@ -33,22 +31,37 @@ pub(crate) enum Writing {
     Log,
 }
 
-/// Each server's room, in the units that are destaged: stripes, or under a steady load any write.
-pub(super) fn write_cache(
-    params: &Params,
-    ranks: &Ranks,
-    scale: f64,
-    is_steady: bool,
-) -> [Slots; 2] {
-    let (bytes, ranks_each) = (params.nvs_gb * GB / 2.0, ranks.in_use.div_ceil(2));
-    let room = if is_steady {
-        ((bytes / params.page_bytes()) as usize).min(STEADY_ROOM_PER_RANK * ranks_each)
-    } else {
-        let stripes = bytes / (ranks.tracks_per_stripe() as f64 * ranks.track_bytes());
-        ((stripes / scale).round() as usize)
-            .max((stripes as usize).min(LEAST_STRIPES_PER_RANK * ranks_each))
-    };
-    [(); 2].map(|()| Slots::new(room.max(1)))
+pub(crate) struct WriteCache {
+    /// Each server's room, in the units that are destaged: stripes, or under a steady load any write.
+    servers: [Slots; 2],
+    /// Room that a scaled-down cache has beyond its share, since the destages in flight, which the
+    /// drives reorder, do not shrink with it.
+    lent: usize,
+}
+
+impl WriteCache {
+    pub fn new(params: &Params, ranks: &Ranks, scale: f64, is_steady: bool) -> Self {
+        let (bytes, ranks_each) = (params.nvs_gb * GB / 2.0, ranks.in_use.div_ceil(2));
+        let (room, least) = if is_steady {
+            (((bytes / params.page_bytes()) as usize).min(STEADY_ROOM_PER_RANK * ranks_each), 0)
+        } else {
+            let stripes =
+                (bytes / (ranks.tracks_per_stripe() as f64 * ranks.track_bytes())).round();
+            let in_flight = (stripes as usize).min(ranks.destages_each * ranks_each);
+            ((stripes / scale).round() as usize, in_flight)
+        };
+        let servers = [(); 2].map(|()| Slots::new(room.max(least).max(1)));
+        Self { servers, lent: least.saturating_sub(room) }
+    }
+
+    /// Waits until no more is left to destage than its own room holds.
+    pub async fn return_lent_room(&self, engine: &Engine) {
+        for server in &self.servers {
+            for _ in 0..self.lent {
+                server.acquire(engine).await;
+            }
+        }
+    }
 }
 
 impl Controller {
@@ -112,11 +125,11 @@ impl Controller {
             .ranks
             .place(data.first_track + run.first / self.track_blocks, data.on_log_rank))
         .plus((run.first % self.track_blocks) as f64 * block_bytes);
-        self.write_cache[place.server()].acquire(&machine.engine).await;
+        self.write_cache.servers[place.server()].acquire(&machine.engine).await;
         let own = machine.clone();
         machine.engine.spawn(async move {
             own.ranks.write(&own.engine, place, run.blocks as f64 * block_bytes).await;
-            own.controller.write_cache[place.server()].release(&own.engine);
+            own.controller.write_cache.servers[place.server()].release(&own.engine);
         });
     }
 
@@ -126,11 +139,11 @@ impl Controller {
         for stripe in before / stripe_blocks..(before + blocks) / stripe_blocks {
             let track = data.first_track + stripe * machine.ranks.tracks_per_stripe();
             let place = machine.ranks.place(track, data.on_log_rank);
-            self.write_cache[place.server()].acquire(&machine.engine).await;
+            self.write_cache.servers[place.server()].acquire(&machine.engine).await;
             let own = machine.clone();
             machine.engine.spawn(async move {
                 own.ranks.write_stripe(&own.engine, place).await;
-                own.controller.write_cache[place.server()].release(&own.engine);
+                own.controller.write_cache.servers[place.server()].release(&own.engine);
             });
         }
     }

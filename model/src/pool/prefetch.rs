@@ -121,9 +121,12 @@ async fn prefetch<Pages: Iterator<Item = u64>>(machine: Rc<Machine>, shared: Rc<
     loop {
         runs.clear();
         let quantity = shared.quantity as usize;
-        let pages =
-            claim_once(&machine, data, shared.pages.borrow_mut().by_ref().take(quantity), &mut runs)
-                as f64;
+        let pages = claim_once(
+            &machine,
+            data,
+            shared.pages.borrow_mut().by_ref().take(quantity),
+            &mut runs,
+        ) as f64;
         if pages == 0.0 {
             return shared.engines_done.fire(engine);
         }

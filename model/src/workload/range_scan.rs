@@ -29,7 +29,7 @@ pub(super) const RANGE_SCAN: Workload = Workload {
             table_scans::shape(params, table_scans::sampled_pages(params, pages_with_rows(params)))
         }
         AccessPath::Index => {
-            let rows = params.rows_per_page as f64 * params.qualifying_pct / 100.0;
+            let rows = qualifying_per_page(params);
             let displaced = displaced_per_page(params);
             let steps = params.table_pages as f64
                 * (pages_with_rows(params) + rows / 8.0 + 4.0 * displaced);
@@ -55,16 +55,19 @@ fn pages_with_rows(params: &Params) -> f64 {
     -libm::expm1(params.rows_per_page as f64 * libm::log1p(-params.qualifying_pct / 100.0))
 }
 
+fn qualifying_per_page(params: &Params) -> f64 {
+    params.rows_per_page as f64 * params.qualifying_pct / 100.0
+}
+
 /// The qualifying rows of one page that lie elsewhere.
 fn displaced_per_page(params: &Params) -> f64 {
-    let rows = params.rows_per_page as f64 * params.qualifying_pct / 100.0;
-    rows * (1.0 - params.cluster_ratio_pct / 100.0)
+    qualifying_per_page(params) * (1.0 - params.cluster_ratio_pct / 100.0)
 }
 
 async fn by_sorted_list(machine: Rc<Machine>, data: Rc<DataSet>) {
     let (params, db2) = (&machine.params, &machine.constants.db2);
     let share = pages_with_rows(params);
-    let rows = params.rows_per_page as f64 * params.qualifying_pct / 100.0 / share;
+    let rows = qualifying_per_page(params) / share;
     let page_us = db2.getpage_us + rows * (db2.row_us + db2.sort_row_us);
     let pages = table_scans::sample(&machine, &data, share);
     Scan { page_us, ..Scan::new(&machine, ASCENDING_LIST) }.run(machine, data, pages).await;
