@@ -99,10 +99,11 @@ def test_sampled_pairs_match_and_keep_each_sides_best(other, module_store, sweep
     else:
         axes = AXES if other == "same shape" else dict(reversed(AXES.items()))
         a, b = Selection(module_store, sweep), Selection(module_store, stored(module_store, axes))
-    found = pairs(a, b, keys, "elapsed_s", size=100)
+    found = pairs(a, b, keys, "elapsed_s", 100, "disk_rpm" if other.startswith("value") else "")
     assert (found.share < 1, found.unpaired) == (True, 0)
     assert len(found.drawn) == pytest.approx(100, rel=0.2)
     assert all(x[key] == y[key] for x, y in (*found.drawn, *found.best) for key in keys)
+    assert found.best[0][0]["elapsed_s"] == min(row["elapsed_s"] for row in a.rows(["elapsed_s"]))
     assert found.best[-1][1]["elapsed_s"] == 0.001
 
 

@@ -123,12 +123,12 @@ def test_a_newly_declared_column_is_added_and_old_rows_read_as_null(store, store
 
     with open_store(store_url, migrate=False) as client:
         before = list(ResultQuery(client, sweep).rows())
-        assert client.schema.lacks == ["cpus", "iops"]
+        assert client.schema.lacks == ["iops", "cpus"]
     assert [(row["seed"], row["iops"]) for row in before] == [(1, None), (2, None)]
 
     with open_store(store_url) as upgraded:
         assert list(ResultQuery(upgraded, sweep).rows()) == before
-        assert list(read_sql(upgraded, "SELECT * FROM iosweep_results")[0])[-2:] == ["cpus", "iops"]
+        assert list(read_sql(upgraded, "SELECT * FROM iosweep_results")[0])[-2:] == ["iops", "cpus"]
         assert len(read_sql(upgraded, "SELECT * FROM mine")) == 2
 
 

@@ -38,7 +38,7 @@ Pair = tuple[Row, Row]
 
 def view(scope: Scope, sides: Sides) -> View:
     metric, menus = scope.metric, [*sides.menus, scope.metric_menu()]
-    found = pairs(sides.a, sides.b, sides.keys, metric, _MOST_PAIRS)
+    found = pairs(sides.a, sides.b, sides.keys, metric, _MOST_PAIRS, sides.axis)
     if not found.drawn:
         keys = ", ".join(sides.keys) or "their axes"
         text = f"No two points, one of each side, have {metric} and agree on {keys}."
@@ -213,4 +213,4 @@ def _largest(scope: Scope, sides: Sides, found: Pairs) -> Content:
 
 
 def _distance(pair: Pair, metric: str) -> float:
-    return distance(*(row[metric] for row in pair))
+    return distance(pair[0][metric], pair[1][metric])

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from operator import itemgetter
 
 from sqlalchemy import and_, true, tuple_
 
 from iosweep.analysis.comparison import PRECISION
 from iosweep.analysis.selection import Row, Selection
-from iosweep.analysis.thinning import with_leaders
+from iosweep.analysis.thinning import with_leader_of_each
 from iosweep.spec import Axis, Spec
 
 _IRREGULAR = ("together", "exclude", "sampler")
@@ -28,19 +28,19 @@ class Pairs:
     unpaired: int
 
 
-def pairs(a: Selection, b: Selection, keys: Sequence[str], metric: str, size: int) -> Pairs:
-    """Points pair up where they agree on the keys."""
+def pairs(
+    a: Selection, b: Selection, keys: Sequence[str], metric: str, size: int, axis: str = ""
+) -> Pairs:
+    """Points pair up where they agree on the keys. `axis` parts two sides of one sweep."""
     names = [*keys, metric, PRECISION]
-
-    def key(row: Row) -> tuple[Any, ...]:
-        return tuple(row[name] for name in keys)
+    key = itemgetter(*keys) if keys else lambda _: ()
 
     def matched(left: Sequence[Row], right: Sequence[Row]) -> list[tuple[Row, Row]]:
         others = {key(row): row for row in right if row[metric] is not None}
         return [(r, others[key(r)]) for r in left if r[metric] is not None and key(r) in others]
 
-    ours = with_leaders(a, names, metric, size)
-    theirs = with_leaders(b, names, metric, size if b.sweep.done <= size else 1)
+    sizes = [size, size if b.sweep.done <= size else 1]
+    ours, theirs = with_leader_of_each([a, b], axis, names, metric, sizes)
     partners = _partners(a, ours.with_best, b, keys, names) if theirs.thinned else theirs.rows
     of_best = _partners(b, theirs.best, a, keys, names) if ours.thinned else ours.rows
     drawn = matched(ours.rows, partners)
@@ -88,8 +88,5 @@ def _offset(source: Selection, target: Selection, keys: Sequence[str]) -> int | 
 
 
 def _position(side: Selection, axis: Axis) -> int | None:
-    """Of the one value at which a condition holds the axis."""
-    for each in side.where:
-        if (each.name, each.comparison, len(each.values)) == (axis.name, "=", 1):
-            return min(axis.positions([v for v in each.values if v is not None]), default=None)
-    return None
+    value = side.held(axis.name)
+    return None if value is None else min(axis.positions([value]), default=None)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, func, literal_column
+from sqlalchemy import ColumnElement, Select, and_, func, literal_column, true
 
 from iosweep.analysis.columns import OF_POINTS
 from iosweep.analysis.cost import cost, priced, unrounded_cost
 from iosweep.analysis.filters import Condition, Order
 from iosweep.store import Store, Sweep
 from iosweep.store.result_set import ResultSet
-from iosweep_model import METRICS, InputError
+from iosweep_model import METRICS, InputError, Value
 
 Row = dict[str, Any]
 
@@ -21,7 +21,7 @@ class Selection:
     def __init__(self, store: Store, sweep: Sweep, where: Sequence[Condition] = ()) -> None:
         self.points = ResultSet(store, sweep)
         self.sweep, self.where = self.points.sweep, where
-        self._met = [each.to_sql(self.column(each.name)) for each in where]
+        self.met = and_(true(), *(each.to_sql(self.column(each.name)) for each in where))
 
     def column(self, name: str) -> ColumnElement[Any]:
         if name not in OF_POINTS or (name == "cost" and not priced(self.sweep)):
@@ -33,8 +33,15 @@ class Selection:
         column = self.column(name)
         return unrounded_cost(self.sweep, self.points.column) if name == "cost" else column
 
+    def held(self, name: str) -> Value | None:
+        """The one value at which a condition holds a column, if one does."""
+        for each in self.where:
+            if (each.name, each.comparison, len(each.values)) == (name, "=", 1):
+                return each.values[0]
+        return None
+
     def select(self, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-        return self.points.select(*columns).where(*self._met)
+        return self.points.select(*columns).where(self.met)
 
     def among(self, points: Iterable[int]) -> ColumnElement[bool]:
         """Written out, since binding thousands of values takes longer than finding their rows."""

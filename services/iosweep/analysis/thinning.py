@@ -7,7 +7,7 @@ to matter. One scan then fetches both the sample and every point that beats the 
 import heapq
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TypeVar
 
@@ -50,6 +50,29 @@ def with_leaders(
     selection: Selection, names: Sequence[str], metric: str, size: int, leaders: int = 1
 ) -> Sample:
     """About `size` points at most, and the best few by a metric, best first."""
+    return _for_leaders(selection, names, metric, size, leaders).run()
+
+
+def with_leader_of_each(
+    sides: Sequence[Selection], axis: str, names: Sequence[str], metric: str, sizes: Sequence[int]
+) -> list[Sample]:
+    """As `with_leaders` for each side. Those that `axis` parts in one sweep share a scan."""
+    names = [*names, axis] if axis else names
+    searches = [_for_leaders(s, names, metric, n, 1) for s, n in zip(sides, sizes, strict=True)]
+    values = [side.held(axis) for side in sides]
+    if len(set(values) - {None}) == len(sides) and all(each.share < 1 for each in searches):
+        wanted = or_(*(and_(each.selection.met, each.wanted) for each in searches))
+        whole = Selection(sides[0].points.store, sides[0].sweep)
+        found = whole.rows(searches[0].names, wanted, limit=_MOST_ROWS)
+        if len(found) < _MOST_ROWS:
+            own = ([row for row in found if row[axis] == value] for value in values)
+            return [each.sample(rows) for each, rows in zip(searches, own, strict=True)]
+    return [each.run() for each in searches]
+
+
+def _for_leaders(
+    selection: Selection, names: Sequence[str], metric: str, size: int, leaders: int
+) -> "_Search":
     sign, column = badness(metric), selection.scanned(metric)
 
     def choose(rows: Sequence[Row]) -> list[Row]:
@@ -62,7 +85,7 @@ def with_leaders(
         last: float = best[-1][metric]
         return column < last if sign > 0 else column > last
 
-    return _sample(selection, [*names, metric], size, choose, rivals)
+    return _Search(selection, [*names, metric], size, choose, rivals)
 
 
 def with_front(selection: Selection, names: Sequence[str], x: str, y: str, size: int) -> Sample:
@@ -88,7 +111,7 @@ def with_front(selection: Selection, names: Sequence[str], x: str, y: str, size:
         starts, bars = zip(*map(scores, evenly(front, _MOST_STEPS)), strict=True)
         return or_(across < starts[0], up < stepped(across, starts, bars))
 
-    return _sample(selection, [*names, x, y], size, choose, rivals)
+    return _Search(selection, [*names, x, y], size, choose, rivals).run()
 
 
 def evenly(rows: Sequence[_Item], most: int) -> list[_Item]:
@@ -98,30 +121,40 @@ def evenly(rows: Sequence[_Item], most: int) -> list[_Item]:
     return [rows[(len(rows) - 1) * step // (most - 1)] for step in range(most)]
 
 
-def _sample(
-    selection: Selection,
-    names: Sequence[str],
-    size: int,
-    choose: Callable[[Sequence[Row]], list[Row]],
-    rivals: Callable[[Sequence[Row]], ColumnElement[bool]],
-) -> Sample:
-    sweep, share, pilot = selection.sweep, 1.0, []
-    if sweep.done > size:
-        indices = _pilot(sweep.points)
-        pilot = selection.rows(names, selection.among(indices))
-        share = min(1.0, size * len(indices) / (max(1, len(pilot)) * sweep.points))
-    if share == 1:
-        rows = sorted(selection.rows(names), key=lambda row: row["point"])
-        return Sample(rows, choose(rows), share)
-    best, bar = choose(pilot), int(share * _WORD)
-    drawn = cast(selection.column("point"), BigInteger) * _GOLDEN % _WORD < bar
-    found = selection.rows(names, or_(drawn, rivals(best)), limit=_MOST_ROWS)
-    certain = len(found) < _MOST_ROWS
-    best = choose(list({row["point"]: row for row in (*best, *found)}.values()))
-    if not certain:
-        found = selection.rows(names, drawn)
-    rows = [row for row in found if row["point"] * _GOLDEN % _WORD < bar]
-    return Sample(sorted(rows, key=lambda row: row["point"]), best, share, certain)
+class _Search:
+    """Reads the pilot. `wanted` then picks the sample, and the rivals of the pilot's best."""
+
+    def __init__(
+        self,
+        selection: Selection,
+        names: Sequence[str],
+        size: int,
+        choose: Callable[[Sequence[Row]], list[Row]],
+        rivals: Callable[[Sequence[Row]], ColumnElement[bool]],
+    ) -> None:
+        self.selection, self.names, self._choose = selection, names, choose
+        sweep, self.share, pilot = selection.sweep, 1.0, []
+        if sweep.done > size:
+            indices = _pilot(sweep.points)
+            pilot = selection.rows(names, selection.among(indices))
+            self.share = min(1.0, size * len(indices) / (max(1, len(pilot)) * sweep.points))
+        self._best, self._bar = choose(pilot), int(self.share * _WORD)
+        self._drawn = cast(selection.column("point"), BigInteger) * _GOLDEN % _WORD < self._bar
+        self.wanted = or_(self._drawn, rivals(self._best))
+
+    def run(self) -> Sample:
+        if self.share == 1:
+            return self.sample(self.selection.rows(self.names))
+        found = self.selection.rows(self.names, self.wanted, limit=_MOST_ROWS)
+        if len(found) < _MOST_ROWS:
+            return self.sample(found)
+        drawn = self.selection.rows(self.names, self._drawn)
+        return replace(self.sample([*found, *drawn]), certain=False)
+
+    def sample(self, found: Sequence[Row]) -> Sample:
+        every = {row["point"]: row for row in (*self._best, *found)}
+        rows = [every[point] for point in sorted(every) if point * _GOLDEN % _WORD < self._bar]
+        return Sample(rows, self._choose(list(every.values())), self.share)
 
 
 @lru_cache(maxsize=16)

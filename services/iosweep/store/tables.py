@@ -32,6 +32,7 @@ _TYPES: dict[type, TypeEngine[Any]] = {
     str: Text(),
 }
 _ROW_ID = BigInteger().with_variant(Integer(), "sqlite")  # only so is it SQLite's own row ID
+_MAIN_AXES = PARAMETERS["disk_rpm"].group
 
 IDS_PER_SWEEP = 2**32
 
@@ -116,6 +117,7 @@ settings = Table(
 )
 
 # Only a sweep's axes are set here. Half of the point's key is indexed, to keep the index small.
+# PostgreSQL unpacks a row up to the last column that it needs, so the most used ones come first.
 results = Table(
     "store_results",
     metadata,
@@ -126,8 +128,9 @@ results = Table(
     Column("key_high", BigInteger, nullable=False),
     Column("key_low", BigInteger, nullable=False),
     Column("cached", Boolean, nullable=False),
-    *_declared(PARAMETERS.values()),
+    *_declared(each for each in PARAMETERS.values() if each.group == _MAIN_AXES),
     *_declared(METRICS.values()),
+    *_declared(each for each in PARAMETERS.values() if each.group != _MAIN_AXES),
     Index("store_results_point", "sweep_id", "point", unique=True),
     Index("store_results_key", "key_high"),
 )
