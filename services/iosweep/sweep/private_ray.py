@@ -3,12 +3,10 @@
 import os
 import secrets
 import shutil
-import signal
 import site
 import subprocess
 import sys
 import tempfile
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -79,12 +77,9 @@ class PrivateRay:
 
     def _clear_up_after_keeper(self) -> None:
         """A worker in mid-task outlives the rest of Ray. All are still in the keeper's session."""
-        import psutil
+        from iosweep.sweep.ray_keeper import kill_session
 
-        for pid in psutil.pids() if os.name == "posix" else ():
-            with suppress(ProcessLookupError, PermissionError):
-                if pid and os.getsid(pid) == self._keeper.pid:
-                    os.kill(pid, signal.SIGKILL)
+        kill_session(self._keeper.pid)
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def _environment(self) -> dict[str, str]:

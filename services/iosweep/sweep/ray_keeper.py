@@ -10,6 +10,7 @@ import shutil
 import signal
 import sys
 import threading
+import time
 import traceback
 from pathlib import Path
 from typing import Any
@@ -46,29 +47,31 @@ def main(folder: Path, workers: int | None) -> None:
     for job in (wait_for_driver, start):
         threading.Thread(target=job, daemon=True).start()
     ended.wait()
-    kill_descendants()
+    kill_session(os.getpid())
     shutil.rmtree(folder, ignore_errors=True)
-    kill_descendants()  # a start that was still under way may have added one
+    kill_session(os.getpid())  # a start that was still under way may have added one
     os._exit(0)
 
 
-def kill_descendants() -> None:
-    """Each is stopped before its children are listed, so that none can start another unseen."""
-    found: set[psutil.Process] = set()
-    while new := set(psutil.Process().children(recursive=True)) - found:
-        found |= new
-        for process in new:
+def kill_session(leader: int) -> None:
+    """Ends every other process of a session that we began. Orphans are still found in it."""
+    while members := [each for each in psutil.process_iter() if _is_living_member(each, leader)]:
+        for process in members:
             with contextlib.suppress(psutil.NoSuchProcess):
-                process.suspend()
-    for process in found:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            process.kill()
-    # Orphans are reaped by the init process, in its own time: dead is enough.
-    for process in found:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            while process.status() != psutil.STATUS_ZOMBIE:
-                with contextlib.suppress(psutil.TimeoutExpired):
-                    process.wait(0.01)
+                process.kill()
+        time.sleep(0.01)
+
+
+def _is_living_member(process: psutil.Process, leader: int) -> bool:
+    try:
+        if process.pid in (0, leader):
+            return False
+        if os.name != "posix":
+            return any(parent.pid == leader for parent in process.parents())
+        # Orphans are reaped by the init process, in its own time: dead is enough.
+        return os.getsid(process.pid) == leader and process.status() != psutil.STATUS_ZOMBIE
+    except (psutil.Error, OSError):
+        return False
 
 
 def _start_ray(folder: Path, workers: int | None) -> tuple[str, object]:
