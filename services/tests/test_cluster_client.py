@@ -168,6 +168,12 @@ def test_a_wrong_context_namespace_or_release_is_bad_input(api, refusal, release
     assert main(["submit", *AXES, "--release", "second", "--dry-run"]) == 0
 
 
+def test_the_environment_chooses_a_release_but_not_a_cluster(api, refusal, monkeypatch):
+    monkeypatch.setenv("IOSWEEP_RELEASE", "other")
+    assert "no release 'other'" in refusal(2, "list", "--namespace", "team")
+    assert main(["list"]) == 0
+
+
 def test_a_dry_run_prints_the_manifest_and_makes_nothing(api, capsys):
     assert main(["submit", *AXES, "--dry-run", "--workers", "7"]) == 0
     job = yaml.safe_load(capsys.readouterr().out)

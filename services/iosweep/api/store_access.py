@@ -16,6 +16,5 @@ def named_store() -> Iterator[Store]:
             from iosweep.cluster.kubeconfig import open_namespace
             from iosweep.cluster.release import find_release
 
-            name = os.environ.get("IOSWEEP_RELEASE")
-            stack.enter_context(services_of(find_release(open_namespace(namespace, None), name)))
+            stack.enter_context(services_of(find_release(open_namespace(namespace, None))))
         yield stack.enter_context(open_store())

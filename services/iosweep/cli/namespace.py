@@ -28,8 +28,7 @@ ReleaseName = Annotated[
     str | None,
     typer.Option(
         "--release",
-        envvar="IOSWEEP_RELEASE",
-        help="The Helm release, if the namespace has several.",
+        help="The Helm release, if the namespace has several. Default: IOSWEEP_RELEASE.",
     ),
 ]
 

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import time
 from dataclasses import dataclass
 
@@ -83,7 +84,8 @@ class Release:
 
 
 def find_release(namespace: Namespace, name: str | None = None) -> Release:
-    """The one of this name, or else the namespace's only one."""
+    """The one of this name, or of `IOSWEEP_RELEASE`, or else the namespace's only one."""
+    name = name or os.environ.get("IOSWEEP_RELEASE")
     found = namespace.config_maps(_PART_OF | {_COMPONENT: "release"})
     releases = {release.name: release for release in (Release(namespace, each) for each in found)}
     if not releases:
