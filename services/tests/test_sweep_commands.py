@@ -1,6 +1,7 @@
 """`run`, `resume`, `cancel` and `logs`, with the points simulated in this process."""
 
 import json
+import os
 import socket
 import threading
 from statistics import mean
@@ -179,6 +180,10 @@ def test_another_model_tracks_only_a_finished_sweep(mlflow_uri, faults, monkeypa
     monkeypatch.setattr("iosweep.sweep.creation.MODEL_VERSION", "newer")
     assert main(["resume", "trial"]) == main(["resume", "unfinished", "--track-only"]) == 2
     assert "add --track-only" in capsys.readouterr().err
+
+    with monkeypatch.context() as patch:
+        patch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{os.devnull}/mlflow.db")
+        assert main(["resume", "trial", "--track-only"]) == 1
 
     assert main(["resume", "trial", "--track-only"]) == 0
     assert len(point_runs(mlflow_uri, finished.uuid)) == 3

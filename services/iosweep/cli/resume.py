@@ -54,4 +54,6 @@ def command(
             return
     state = ending.sweep.state
     succeeded = (ending.tracked or state != "done") if as_job else state == "done"
+    if track_only:
+        succeeded = ending.tracked
     raise typer.Exit(0 if succeeded else 1)

@@ -49,7 +49,8 @@ def resubmit(release: Release, store: Store, sweep: Sweep, workers: int | None =
     if (theirs := release.model_version()) != sweep.model_version:
         raise InputError(
             f"Cannot resume {sweep.label}: it was made with model {sweep.model_version}, and "
-            f"{release} now has model {theirs}. Submit it as a new sweep."
+            f"{release} now has model {theirs}. Submit it as a new sweep. If it has all its "
+            "results and only MLflow lacks some, add --track-only."
         )
     workers = workers or sweep.placement.get("workers")
     _check_job_is_accepted(release, workers)
