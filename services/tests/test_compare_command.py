@@ -3,6 +3,7 @@ import json
 import pytest
 from ci.fixtures import made_up
 
+from iosweep.analysis.comparison import is_too_close
 from iosweep.cli import main
 
 
@@ -96,6 +97,8 @@ def test_a_change_within_the_precision_is_neither_better_nor_worse(compare):
     assert elapsed["mean_pct"] == pytest.approx(5, abs=0.01)
     assert precision["too_close"] == 0
     assert "too close" in compare(line)
+    assert not is_too_close("cpu_per_tx_ms", 1.0, 1.02, (3, 3))
+    assert is_too_close("tx_response_ms", 1.0, 1.02, (3, 3))
     assert "too close" not in compare("four eight")
 
 

@@ -15,7 +15,7 @@ from iosweep.formatting import counted, display, number
 from iosweep_dashboards import widgets as w
 from iosweep_dashboards.address import href
 from iosweep_dashboards.charts import Chart, Table, chart
-from iosweep_dashboards.compare.changes import change, signed_pct, too_close, verdict
+from iosweep_dashboards.compare.changes import change, signed_pct, too_close
 from iosweep_dashboards.compare.sides import Sides
 from iosweep_dashboards.explore.maps import two_axes
 from iosweep_dashboards.explore.scope import Scope
@@ -107,7 +107,7 @@ def _map(scope: Scope, sides: Sides, ratios: Sequence[Row]) -> tuple[Chart, list
         at: (
             math.log10(ratio),
             number(ratio, 3) + "\N{MULTIPLICATION SIGN}",
-            f"{signed_pct(100 * (ratio - 1))} {verdict(scope.metric, 1, ratio)}",
+            signed_pct(100 * (ratio - 1)),
         )
         for at, ratio in means.items()
     }

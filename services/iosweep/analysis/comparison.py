@@ -14,10 +14,16 @@ from iosweep.analysis.query import ResultQuery
 from iosweep.formatting import display
 from iosweep.store import Store, Sweep
 from iosweep.store.result_set import ResultSet
-from iosweep_model import PARAMETERS, InputError, Value
+from iosweep_model import METRICS, PARAMETERS, InputError, Value
 
 PRECISION = "precision_reached_pct"
 
+# The precision is that of a rate. It says little of processor costs, counts and hit ratios.
+_AS_NOISY_AS_THE_RATE = frozenset(
+    name
+    for name, metric in METRICS.items()
+    if metric.unit in ("s", "ms", "1/s", "MB/s") and not ("cpu" in name or "ziip" in name)
+)
 _CHUNK_ROWS = 5000
 
 Cells = Sequence[Any]
@@ -168,7 +174,7 @@ def change_pct(a: float | None, b: float | None) -> float | None:
 
 def is_too_close(metric: str, a: float, b: float, precisions: Sequence[float | None]) -> bool:
     """Whether two values differ, but by less than the precisions that their points reached."""
-    if metric in ("cost", PRECISION) or a == b:
+    if metric not in _AS_NOISY_AS_THE_RATE or a == b:
         return False
     noise_pct = math.hypot(*(each or 0.0 for each in precisions))
     return 100 * abs(b - a) < noise_pct * min(abs(a), abs(b))
