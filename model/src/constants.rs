@@ -32,11 +32,14 @@ sections! {
         keys_per_lookup read_ahead_pages
     }
     Channel { link_mb_s ficon_start_us zhpf_start_us ccw_us dma_mb_s zhpf_addresses }
-    ZHyperLink { read_us write_us miss_us path_us link_mb_s reach_m read_kb write_tracks global_mirror }
+    ZHyperLink {
+        read_us write_us miss_us path_us link_mb_s reach_m read_kb write_tracks global_mirror
+    }
     Controller {
         port_mb_s bus_mb_s bus_ccw_us ficon_command_us zhpf_command_us locate_us address_us
         record_us format_record_us ccw_us frame_overhead_pct write_us mirror_us miss_us
-        track_kb gap_pct sequential_cache_pct widen_revisit_pct detect_tracks detected_ahead_tracks prestage_tracks prestage_growth_tracks dense_list_pct
+        track_kb gap_pct sequential_cache_pct widen_revisit_pct detect_tracks detected_ahead_tracks
+        prestage_tracks prestage_growth_tracks dense_list_pct
         list_batch_requests stage_start_us reconnect_tracks tracks_per_cylinder
     }
     Rank { strip_kb adapter_mb_s adapter_command_us ranks_per_adapter destages_per_drive }

@@ -1,4 +1,4 @@
-//! The active log: one write at a time, which carries every commit that has queued up behind the last.
+//! The active log: one write at a time, which carries every commit queued behind the last.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

@@ -12,7 +12,7 @@ pub(crate) enum Class {
 
 const NONE: u32 = u32::MAX;
 
-/// An entry, or with a size of 0, a batch that `pass` has added, whose `key` is what is left of it.
+/// An entry, or a batch from `pass`. A batch has size 0 in its `tag`, and its real size in `key`.
 struct Node<V> {
     key: u64,
     newer: u32,

@@ -41,9 +41,9 @@ pub(crate) enum Reader {
 
 pub(crate) struct Cache {
     tracks: RefCell<Lru<Track>>,
-    /// What is staged ahead of a stream does not shrink with a scaled-down run. So it waits here,
-    /// at full size, until its reader comes: in the small cache it would be pushed out too soon,
-    /// and scattered reads would find it too often.
+    /// What is staged ahead of a stream does not shrink with a scaled-down run. So it is kept
+    /// here, at full size, and copied to `tracks` when an ascending reader uses it. There alone, it
+    /// would be pushed out too soon, and scattered reads would find it too often.
     ahead: Option<RefCell<Lru<Track>>>,
 }
 

@@ -124,7 +124,7 @@ fn schedule(
     awaited
 }
 
-/// A batch is a few stages, or all that are left of a cylinder. It starts when the last has arrived.
+/// A batch is a few stages, or the rest of a cylinder. It starts when the last has arrived.
 async fn stage_in_batches(
     machine: Rc<Machine>,
     data: Rc<DataSet>,

@@ -32,7 +32,7 @@ pub(crate) enum Writing {
 }
 
 pub(crate) struct WriteCache {
-    /// Each server's room, in the units that are destaged: stripes, or under a steady load any write.
+    /// Each server's room, in destaged units: stripes, or under a steady load any write.
     servers: [Slots; 2],
     /// Room that a scaled-down cache has beyond its share, since the destages in flight, which the
     /// drives reorder, do not shrink with it.

@@ -82,7 +82,7 @@ impl Scan {
         Self { access, page_us: db2.getpage_us + db2.scan_page_us, progress: Count::PagesDone }
     }
 
-    /// Reads `pages`, of which none may come twice, and returns when the reader has been through the last of them.
+    /// Reads `pages`, of which none may come twice. Returns when the reader is through with them.
     pub async fn run(
         self,
         machine: Rc<Machine>,

@@ -1,8 +1,8 @@
 //! The misses of an LRU pool of every size, exactly and in one pass.
 //!
 //! A reference hits in any pool that is larger than the number of other pages used since its page
-//! last was (Mattson and others, 1970). References are numbered, and one is struck out when its page
-//! is used again, so that this distance is a count of the references still standing.
+//! last was (Mattson and others, 1970). References are numbered, and one is struck out when its
+//! page is used again, so that this distance is a count of the references still standing.
 
 use super::reader::Reader;
 use super::{PageMap, Trace};

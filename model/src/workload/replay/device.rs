@@ -14,7 +14,7 @@ use crate::params::{CacheState, Params};
 use crate::thread::Thread;
 use crate::trace::survey::Survey;
 
-/// 64 TB. Higher addresses, such as hashed identifiers, wrap round on the disks, but not in the pool.
+/// 64 TB. Higher addresses, such as hashed identifiers, wrap round on the disks, not in the pool.
 const MOST_BLOCKS: u64 = 1 << 34;
 /// A larger request goes as several I/Os, one after another.
 const MOST_RUN_BLOCKS: u64 = 64;

@@ -154,7 +154,7 @@ def _carry_over(start: Start, checks: Sequence[Check]) -> None:
     start.system = with_defaults(start.system, hardware)
     for workload, settings in workloads.items():
         own = {name: value for name, value in shared(settings).items() if name not in _NOT_CARRIED}
-        # A default arrival rate cannot be unset, and would override `threads`.
+        # As a default, one interval's arrival rate would make every later point an open load.
         own.pop("arrival_per_s", None)
         for name in _TYPICAL_OF_TRANSACTIONS if workload == "oltp" else ():
             if all(name in params for params in settings):
