@@ -39,6 +39,15 @@ def test_two_sweeps_pair_up_point_by_point(grid, make_grid, site, tab):
     assert "other=slower-1" in tab.url
 
 
+@pytest.mark.parametrize("slower", [1.01, 1.07, 3, 200])
+def test_the_colour_bar_is_marked_on_both_sides_of_no_change(grid, make_grid, site, slower):
+    other = make_grid(site.store, "scaled", slower=slower).label
+    reply = page(site.url, f"/compare?sweep=grid-1&view=sweeps&other={other}")
+    cells = reply.figures["ratio"]["data"][0]
+    ticks = cells["colorbar"]["tickvals"]
+    assert cells["zmin"] <= ticks[0] < ticks[1] < 0 < ticks[-2] < ticks[-1] <= cells["zmax"]
+
+
 def test_labels_that_begin_alike_stay_distinct(make_grid, site):
     a, b = (make_grid(site.store, f"purchase: option {n}", slower=n).label for n in (1, 2))
     reply = page(site.url, f"/compare?view=runs&run={a}:0&run={b}:0")

@@ -67,7 +67,7 @@ def _summary(scope: Scope, found: Pairs, ratios: Sequence[Row]) -> list[Content]
     tiles: list[tuple[str, Content, Content]] = []
     if logs:
         typical, low, high = (100 * math.expm1(fold(logs)) for fold in (fmean, min, max))
-        spread = f"geometric mean; from {signed_pct(low)} to {signed_pct(high)}"
+        spread = f"geometric mean; {signed_pct(low)} to {signed_pct(high)}"
         tiles.append((f"Change in {metric}", signed_pct(typical), spread))
     clear = [(a, b) for a, b in found.drawn if not too_close(metric, a, b)]
     gains = [badness(metric) * (a[metric] - b[metric]) for a, b in clear]

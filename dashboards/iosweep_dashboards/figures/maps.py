@@ -64,6 +64,9 @@ def colour_bar(title: str, values: Sequence[float] = (), *, log: bool = False) -
     if not log:
         return bar
     low, high = math.log10(min(values)), math.log10(max(values))
-    ticks = sorted({float(f"{10 ** (low + (high - low) * n / 10):.2g}") for n in (1, 3, 5, 7, 9)})
-    labels = [number(tick, 2) for tick in ticks]
+    places = [10 ** (low + (high - low) * n / 10) for n in (1, 3, 5, 7, 9)]
+    # A narrow range takes more digits, or its ticks would merge and fall off the bar.
+    digits = next((n for n in (2, 3, 4) if len({f"{at:.{n}g}" for at in places}) == len(places)), 4)
+    ticks = sorted({float(f"{at:.{digits}g}") for at in places})
+    labels = [number(tick, digits) for tick in ticks]
     return bar | {"tickvals": [math.log10(tick) for tick in ticks], "ticktext": labels}
