@@ -1,8 +1,11 @@
 """`optimize` against problems whose optimum is known."""
 
+import html
 import math
 
 import pytest
+from ci.fixtures.sweeps import NEAR_FREE
+from ci.fixtures.tracking import point_runs, sweep_run
 
 import iosweep
 from iosweep.answers.goals_and_targets import Aims
@@ -131,6 +134,15 @@ def test_a_searchs_sweep_has_its_answer_as_its_findings(small):
         "tx_p99_ms",
         answer["confirmations"][0]["settings"],
     )
+
+
+def test_mlflow_has_the_answer_and_the_answer_has_its_run(mlflow_uri, without_ray):
+    spec = {"base": NEAR_FREE, "sweep": {"processor_speed": ["zec12", "z14"]}}
+    answer = iosweep.optimize(spec, minimize="elapsed_s")
+    note = sweep_run(mlflow_uri, answer.uuid).data.tags["mlflow.note.content"]
+    assert answer["summary"][0] in html.unescape(note)
+    runs = {run.info.run_id for run in point_runs(mlflow_uri, answer.uuid)}
+    assert answer["best"][0]["mlflow_run_id"] in runs
 
 
 def test_several_goals_give_their_front(ask, small):

@@ -1,5 +1,6 @@
 """Ordinary slips that must cost no sweep, and mistake none for another."""
 
+import json
 import os
 import pty
 import shutil
@@ -10,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from ci.fixtures import made_up
-from ci.fixtures.sweeps import DEADLINE_S, wait_until
+from ci.fixtures.sweeps import DEADLINE_S, NEAR_FREE, wait_until
 from ci.fixtures.tracking import point_runs, sweep_run
 
 import iosweep
@@ -48,13 +49,31 @@ def test_a_store_deletes_only_what_it_tracked_itself(mlflow_uri, tmp_path, monke
     assert point_runs(mlflow_uri, uuid) == []
 
 
-def test_a_sweep_outlasts_the_reader_of_its_output(mlflow_uri):
+def status_with_no_reader(*command):
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer, "wb") as closed:
-        ended = subprocess.run([*RUN, "seed=1,2"], stdout=closed, stderr=closed, check=False)
-    assert ended.returncode == 0
+        return subprocess.run(command, stdout=closed, stderr=closed, check=False).returncode
+
+
+def test_a_sweep_outlasts_the_reader_of_its_output(mlflow_uri):
+    assert status_with_no_reader(*RUN, "seed=1,2") == 0
     assert len(iosweep.results("n")) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("optimize SPEC --minimize elapsed_s", 0),
+        ("optimize SPEC --minimize elapsed_s --require elapsed_s<=0", 1),
+        ("regress SPEC --accept", 0),
+    ],
+)
+def test_a_verdict_does_not_depend_on_being_read(mlflow_uri, tmp_path, words, status):
+    spec = tmp_path / "spec.json"
+    spec.write_text(json.dumps({"base": NEAR_FREE, "sweep": {"cpus": [2, 4]}}))
+    command = words.replace("SPEC", str(spec)).split()
+    assert status_with_no_reader(sys.executable, "-m", "iosweep", *command) == status
 
 
 def test_closing_the_terminal_stops_a_sweep_as_sigterm_does(mlflow_uri, faults):

@@ -107,8 +107,7 @@ class Breakeven:
         expected = len(self._cases) * (len(self._scan) + 12) * 2 * len(self._seeds)
         with Rounds(bench, self._spec, "breakeven", self._space.names, expected) as rounds:
             self.search(rounds.evaluate)
-            sweep = rounds.keep()
-        return sweep, self.document()
+            return rounds.keep(lambda _: self.document())
 
     def search(self, evaluate: Evaluate) -> None:
         wanted = [(case, value) for case in self._cases for value in self._scan]

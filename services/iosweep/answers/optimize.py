@@ -46,9 +46,10 @@ def optimize(
         if not trials.tried:
             why = space.left_out() or ["Each is excluded, or has no price or no value for a goal."]
             raise InputError(f"No configuration of {spec.name} could be tried. {why[0]}")
-        sweep = rounds.keep()
-    report = _Report(trials, winners, optimizer.is_exhaustive)
-    return sweep, report.document([_row(bench.store, sweep, space, each) for each in winners])
+        report = _Report(trials, winners, optimizer.is_exhaustive)
+        return rounds.keep(
+            lambda sweep: report.document([_row(bench.store, sweep, space, at) for at in winners])
+        )
 
 
 def _row(store: Store, sweep: Sweep, space: Space, winner: Candidate) -> dict[str, Any]:

@@ -81,7 +81,8 @@ class Rounds:
             self._bench.show("Searching", done, max(done, self._expected))
         return results
 
-    def keep(self, found: Mapping[str, Any] | None = None) -> Sweep:
-        """What was `found` is stored first, so that MLflow's summary of the sweep can say it."""
+    def keep(self, conclude: Callable[[Sweep], dict[str, Any]]) -> tuple[Sweep, dict[str, Any]]:
+        """The answer is also stored before tracking, so that MLflow's summary can say it."""
         bench = self._bench
-        return bench.finished(self._search.keep(lambda sweep: found and bench.save(sweep, found)))
+        sweep = self._search.keep(lambda sweep: sweep.done and bench.save(sweep, conclude(sweep)))
+        return bench.finished(sweep), conclude(sweep)

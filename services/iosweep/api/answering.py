@@ -7,9 +7,9 @@ command. It keeps its points as a sweep, and its answer with them.
 import logging
 import os
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from iosweep.analysis.answer_tables import answer_tables
@@ -85,18 +85,18 @@ def sensitivity(
     check_count("samples", samples, 16, 16384)
     metric, conditions = measure_named(metric), parse_where(several(where))
     with named_store() as store:
-        sweep = _finished_grid(store, spec, is_new=bool(samples or set or not cache))
-        if sweep:
-            spec, found = sweep.label, variance_shares.of_sweep(store, sweep, metric, conditions)
-        else:
-            assert not isinstance(spec, Sweep)
-            loaded = spec_of(spec, set)
-            if conditions:
-                raise InputError("--where is for a finished sweep. Narrow a spec with NAME=V1,V2.")
-            with Running(name, cache, track, workers, progress).bench(store) as bench:
-                sweep, found = variance_shares.of_spec(bench, loaded, metric, samples)
-        words = command_words("sensitivity", spec, set, metric=metric, where=where, samples=samples)
-        return kept(store, sweep, words, found)
+        if sweep := _finished_grid(store, spec, is_new=bool(samples or set or not cache)):
+            words = command_words("sensitivity", sweep.label, None, metric=metric, where=where)
+            found = variance_shares.of_sweep(store, sweep, metric, conditions)
+            return _kept(store, words, sweep, found)
+    assert not isinstance(spec, Sweep)
+    loaded = spec_of(spec, set)
+    if conditions:
+        raise InputError("--where is for a finished sweep. Narrow a spec with NAME=V1,V2.")
+    return Running(name, cache, track, workers, progress).answer(
+        partial(variance_shares.of_spec, spec=loaded, metric=metric, samples=samples),
+        command_words("sensitivity", spec, set, metric=metric, samples=samples),
+    )
 
 
 def breakeven(
@@ -114,12 +114,10 @@ def breakeven(
 ) -> Answer:
     """Find the values of `axis` at which two options cross, as `between="disk_rpm=15k,ssd"`."""
     question = Question.parse(axis, between, metric)
-    asked = Breakeven(spec_of(spec, set), question)
-    with named_store() as store:
-        with Running(name, cache, track, workers, progress).bench(store) as bench:
-            sweep, found = asked.answer(bench)
-        words = command_words("breakeven", spec, set, axis=axis, between=between, metric=metric)
-        return kept(store, sweep, words, found)
+    return Running(name, cache, track, workers, progress).answer(
+        Breakeven(spec_of(spec, set), question).answer,
+        command_words("breakeven", spec, set, axis=axis, between=between, metric=metric),
+    )
 
 
 def optimize(
@@ -141,11 +139,10 @@ def optimize(
     asked = {"minimize": several(minimize), "maximize": several(maximize)}
     asked["require"] = several(require)
     aims, loaded = Aims.parse(**asked), spec_of(spec, set)
-    with named_store() as store:
-        with Running(name, cache, track, workers, progress).bench(store) as bench:
-            sweep, found = search(bench, loaded, aims, evaluations)
-        words = command_words("optimize", spec, set, **asked, evaluations=evaluations)
-        return kept(store, sweep, words, found)
+    return Running(name, cache, track, workers, progress).answer(
+        partial(search, spec=loaded, aims=aims, budget=evaluations),
+        command_words("optimize", spec, set, **asked, evaluations=evaluations),
+    )
 
 
 @dataclass(frozen=True)
@@ -156,11 +153,16 @@ class Running:
     workers: int | None
     progress: Progress
 
-    @contextmanager
-    def bench(self, store: Store) -> Iterator[Bench]:
+    def answer(
+        self, find: Callable[[Bench], tuple[Sweep, Mapping[str, Any]]], words: Sequence[str]
+    ) -> Answer:
         name = None if self.name is None else load_spec(name=self.name).name
-        with stopping_on_signals(), Workers(self.workers) as pool:
-            yield Bench(store, pool, self.progress, self.cache, self.track, name)
+        with named_store() as store:
+            with stopping_on_signals(), Workers(self.workers) as pool:
+                save = partial(_saved, store, words)
+                bench = Bench(store, pool, self.progress, self.cache, self.track, name, save)
+                sweep, found = find(bench)
+            return _kept(store, words, sweep, found)
 
 
 def spec_words(spec: SpecSource, settings: Settings) -> list[str]:
@@ -184,13 +186,13 @@ def command_words(kind: str, spec: SpecSource, settings: Settings, **options: ob
     return words
 
 
-def kept(store: Store, sweep: Sweep, words: Sequence[str], found: Mapping[str, Any]) -> Answer:
-    document = saved(store, words, sweep, found)
+def _kept(store: Store, words: Sequence[str], sweep: Sweep, found: Mapping[str, Any]) -> Answer:
+    document = _saved(store, words, sweep, found)
     warn_of_gaps(store, sweep)
     return Answer(sweep, document)
 
 
-def saved(
+def _saved(
     store: Store, words: Sequence[str], sweep: Sweep, found: Mapping[str, Any]
 ) -> dict[str, Any]:
     document = {

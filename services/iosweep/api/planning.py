@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -11,17 +10,15 @@ from typing import Any
 
 from iosweep.answers import plan as planning
 from iosweep.answers import pools as splitting
-from iosweep.answers.rounds import Bench
 from iosweep.answers.seed_results import measure_named
-from iosweep.api.answering import Answer, Running, command_words, kept, saved
+from iosweep.api.answering import Answer, Running, command_words
 from iosweep.api.arguments import Progress, Settings, SpecSource, check_count, quietly, spec_of
-from iosweep.api.store_access import named_store
 from iosweep.figures.plan_report import plan_report
 from iosweep.outputs import Inputs, check_output, write_output
 from iosweep.spec import Spec
 from iosweep.spec.loading import is_spec_file
 from iosweep.spec.shipped import shipped_path
-from iosweep.store import Sweep, Track
+from iosweep.store import Track
 from iosweep_model import PARAMETERS, InputError, ParameterError
 from iosweep_model.parameters.scenario import DRAWS
 
@@ -49,9 +46,8 @@ def plan(
     outlook, inputs = planning.Outlook(loaded), loaded.files
     if report is not None:
         check_output(Path(report), inputs)
-    answer = _answered(
+    answer = Running(name, cache, track, workers, progress).answer(
         partial(planning.plan, outlook=outlook, draws=draws or DRAWS, start=month),
-        Running(name, cache, track, workers, progress),
         command_words("plan", spec, set, start=start, draws=draws),
     )
     if report is not None:
@@ -82,20 +78,10 @@ def pools(
     """
     add_gb, metric = _gigabytes(add), measure_named(minimize or splitting.READS)
     loaded, may_shrink = _site(site, set), rebalance or not add_gb
-    return _answered(
+    return Running(name, cache, track, workers, progress).answer(
         partial(splitting.pools, spec=loaded, add_gb=add_gb, metric=metric, may_shrink=may_shrink),
-        Running(name, cache, track, workers, progress),
         command_words("pools", site, set, add=add, minimize=minimize) + ["--rebalance"] * rebalance,
     )
-
-
-def _answered(
-    search: Callable[[Bench], tuple[Sweep, Mapping[str, Any]]], running: Running, words: list[str]
-) -> Answer:
-    with named_store() as store:
-        with running.bench(store) as bench:
-            sweep, found = search(replace(bench, save=partial(saved, store, words)))
-        return kept(store, sweep, words, found)
 
 
 def _month(typed: str | None) -> str:

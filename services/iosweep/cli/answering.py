@@ -67,11 +67,12 @@ def check_wait(submit: bool, wait: bool) -> None:
 
 
 def print_answer(answer: "Answer", as_json: bool) -> None:
-    if as_json:
-        output.print_json(answer)
-    else:
-        output.print_answer(answer["summary"], answer.tables)
-        results = output.printable(suggested("results", answer["sweep"]))
-        print(f"\nIt rests on {counted(answer['evaluations'], 'point')}: {results}", flush=True)
+    with output.unless_unread():
+        if as_json:
+            output.print_json(answer)
+        else:
+            output.print_answer(answer["summary"], answer.tables)
+            results = output.printable(suggested("results", answer["sweep"]))
+            print(f"\nIt rests on {counted(answer['evaluations'], 'point')}: {results}")
     for caution in answer["cautions"]:
         output.warn(caution)

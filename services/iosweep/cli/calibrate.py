@@ -99,20 +99,21 @@ def _calibrate_here(
 
 
 def print_calibration(found: "Shown", as_json: bool) -> None:
-    if as_json:
-        output.print_json(dict(found))
-    else:
-        for table in found.tables:
-            output.print_table(table.headers, table.rows)
+    with output.unless_unread():
+        if as_json:
+            output.print_json(dict(found))
+        else:
+            for table in found.tables:
+                output.print_table(table.headers, table.rows)
+                print()
+            verdict, *scores = found.sentences
+            print(*scores, sep="\n")
+            reasons = [": ".join(item) + "." for item in found["undetermined"].items()]
+            _print_list("Not determined by the data", reasons)
+            _print_list("Assumed", found["assumed"])
             print()
-        verdict, *scores = found.sentences
-        print(*scores, sep="\n")
-        reasons = [": ".join(item) + "." for item in found["undetermined"].items()]
-        _print_list("Not determined by the data", reasons)
-        _print_list("Assumed", found["assumed"])
-        print()
-        report_arguments.print_caveats(found)
-        output.heading(verdict)
+            report_arguments.print_caveats(found)
+            output.heading(verdict)
     for layer in found["saturated"]:
         output.warn(
             f"The model's {layer} saturates under a load that your system carried, so its rates "

@@ -71,17 +71,18 @@ def _watched(release: Release, store: Store, sweep: Sweep, wait: bool) -> Sweep:
 def _end_with(store: Store, sweep: Sweep, as_json: bool, then: Sequence[str] = ()) -> NoReturn:
     if sweep.state == "done" and not is_complete(sweep):
         output.warn(f"MLflow lacks some of it. To fill the gap: {suggested('resume', sweep.label)}")
-    if as_json or sweep.state not in UNFINISHED:
-        print_summary(store, sweep, as_json)
-    else:
-        output.heading(f"{sweep.label}: {sweep.state}.")
-        yields = "answer" if question_of(sweep) else "results"
-        steps = [
-            ("Progress:", suggested("status", sweep.label)),
-            (f"{yields.capitalize()}:", suggested(yields, sweep.label, *then)),
-            ("Stop:", suggested("cancel", sweep.label)),
-        ]
-        output.print_table((), steps)
+    with output.unless_unread():
+        if as_json or sweep.state not in UNFINISHED:
+            print_summary(store, sweep, as_json)
+        else:
+            output.heading(f"{sweep.label}: {sweep.state}.")
+            yields = "answer" if question_of(sweep) else "results"
+            steps = [
+                ("Progress:", suggested("status", sweep.label)),
+                (f"{yields.capitalize()}:", suggested(yields, sweep.label, *then)),
+                ("Stop:", suggested("cancel", sweep.label)),
+            ]
+            output.print_table((), steps)
     raise typer.Exit(FAILED if sweep.state in ("failed", "cancelled") else 0)
 
 

@@ -103,7 +103,7 @@ def error(message: str) -> None:
 
 @contextmanager
 def unless_unread() -> Iterator[None]:
-    """For a summary of work that is stored: a closed pipe or terminal is then no failure."""
+    """For a summary of finished work: a closed pipe or terminal must not change its verdict."""
     try:
         yield
         sys.stdout.flush()

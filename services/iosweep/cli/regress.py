@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -107,7 +108,7 @@ def command(
             workers=workers,
             submit=submit,
             progress=show,
-            on_report=output.print_json if as_json else _print,
+            on_report=partial(_print, as_json=as_json),
         )
     if night["verdict"] in ("regressed", "no baseline") and not accept:
         output.note("If these results are right, the same command with --accept records them.")
@@ -125,7 +126,11 @@ def _ending_on_signals() -> Iterator[None]:
         raise typer.Exit(exit_status(interrupt)) from None
 
 
-def _print(night: "Report") -> None:
+def _print(night: "Report", as_json: bool) -> None:
     from iosweep.nightly.markdown import markdown
 
-    print(markdown(night), end="")
+    with output.unless_unread():
+        if as_json:
+            output.print_json(night)
+        else:
+            print(markdown(night), end="")

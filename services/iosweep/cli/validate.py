@@ -51,15 +51,16 @@ def command(
         curves = {each.name: validation.curve_of(each) for each in drawn}
         write_output(report, html_report(studies, found, curves), inputs)
         output.note(f"Wrote {report}.")
-    if as_json:
-        output.print_json({"model": model_version(), **found.as_json()})
-    else:
-        for each in studies:
-            _print_study(each, found)
-        first, *rest = found.sentences()
-        output.heading(first)
-        for sentence in rest:
-            print(sentence)
+    with output.unless_unread():
+        if as_json:
+            output.print_json({"model": model_version(), **found.as_json()})
+        else:
+            for each in studies:
+                _print_study(each, found)
+            first, *rest = found.sentences()
+            output.heading(first)
+            for sentence in rest:
+                print(sentence)
     if any(outcome.verdict == "fails" for outcome in found.outcomes):
         raise typer.Exit(1)
 

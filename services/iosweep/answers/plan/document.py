@@ -33,7 +33,7 @@ def plan(bench: Bench, outlook: Outlook, draws: int, start: str) -> tuple[Sweep,
         document = _Writer(found, start).document(found.confidence.doubt())
         said = statements(document)
         document = {"summary": list(said.values()), "statements": said, **document}
-        return rounds.keep(document), document
+        return rounds.keep(lambda _: document)
 
 
 class _Writer:

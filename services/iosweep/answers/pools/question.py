@@ -32,7 +32,7 @@ def pools(
     with Rounds(bench, spec, "pools", [*axes, "precision_pct"], expected) as rounds:
         search = Splitter(today, ladder, rounds.evaluate)
         document = Report(search, search.best(metric), metric, add_gb).document()
-        return rounds.keep(document), document
+        return rounds.keep(lambda _: document)
 
 
 def _one_site(spec: Spec, metric: str) -> Spec:
