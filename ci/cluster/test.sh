@@ -31,6 +31,7 @@ mkdir -p "$ROOT"
 [[ ${HAS_CLUSTER_LOCK:-} ]] || HAS_CLUSTER_LOCK=1 exec flock --close "$ROOT/lock" ci/cluster/test.sh "$@"
 
 export NETWORK_POLICY=${NETWORK_POLICY-1} # empty saves building the program that enforces them
+export KUEUE=${KUEUE-1}                   # empty saves building Kueue
 export RELEASED=${RELEASED-7bc9ced}       # the commit to upgrade from; empty saves building its image
 quietly() { # LOG COMMAND...: shows its output only if it fails
   local file=$ROOT/$1.log; shift
@@ -45,7 +46,7 @@ quietly install "$node/install.sh"
 quietly programs "$node/build-programs.sh" &
 quietly images "$node/build-images.sh" pause base python rust postgres iosweep ${RELEASED:+released}
 wait $!
-quietly operator "$node/build-images.sh" kuberay
+quietly operators "$node/build-images.sh" kuberay ${KUEUE:+kueue}
 quietly up "$node/up.sh"
 quietly load "$node/load-images.sh" postgres iosweep ${RELEASED:+released}
 quietly kuberay "$node/kuberay.sh"

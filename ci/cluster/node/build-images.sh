@@ -28,14 +28,15 @@ save() {
   b push -q "localhost/$1:dev" "docker-archive:$archive:localhost/$1:dev"
   image_id "$1" >"$archive.id"
 }
-from_file() { # NAME FILE: build NAME.Dockerfile with only this file as context
+from_file() { # NAME FILE [KIND]: build KIND.Dockerfile, or NAME's, with only this file as context
   local context=$TMPDIR/context
   rm -rf "$context"; mkdir "$context"; cp "$2" "$context/"
-  bud "$1" -f "$IMAGES/$1.Dockerfile" "$context"
+  bud "$1" -f "$IMAGES/${3:-$1}.Dockerfile" "$context"
 }
 
 pause() { gcc -Os -static -s -o "$TMPDIR/pause" "$IMAGES/pause.c"; from_file pause "$TMPDIR/pause"; save pause; }
-kuberay() { from_file kuberay "$ROOT/bin/ray-operator"; save kuberay; }
+kuberay() { from_file kuberay "$ROOT/bin/ray-operator" operator; save kuberay; }
+kueue() { from_file kueue "$ROOT/bin/kueue" operator; save kueue; }
 base() {
   local fs=$ROOT/build/rootfs container
   image_id base >/dev/null && return

@@ -37,6 +37,7 @@ def test_a_sweep_on_two_nodes_survives_one_that_falls_silent(release, nodes, roo
 
     release.assert_holds(ended(command).json, expected)
     assert "starts again" not in command.errors
+    assert "will run again" in ended(release.start("logs", "two nodes")).output
 
 
 def test_a_sweep_survives_the_removal_of_its_heads_node(release, nodes, long):

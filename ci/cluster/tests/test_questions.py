@@ -3,10 +3,16 @@ import shutil
 
 from ci.cluster.installation import ended, locally
 from ci.cluster.kubectl import eventually
+from ci.fixtures.dashboard_client import page_request
 
 from iosweep.spec.shipped import shipped_reports
 
 SITE = "extends: zec12-ds8800\nconstants: {ssd: {read_us: 900}}"
+SEARCHES = {
+    "optimize": "--minimize=elapsed_s",
+    "sensitivity": "--metric=elapsed_s",
+    "breakeven": "--axis=table_pages --between=disk_rpm=10k,ssd --metric=elapsed_s",
+}
 SMALL_SITE = """
 defaults: {processor_model: 8561-702, storage: ds8900f}
 pools:
@@ -28,21 +34,27 @@ def without_labels(answer):
     return list(map(without_labels, answer)) if isinstance(answer, list) else answer
 
 
-def test_a_search_on_a_users_file_is_answered_with_no_client_left(release, tmp_path):
+def test_searches_on_a_users_file_are_answered_with_no_client_left(release, tmp_path):
     (tmp_path / "site.yaml").write_text(SITE)
     base = {"system": "site.yaml", "workload": "table_scan", "precision_pct": 10}
     spec = {"base": base, "sweep": {"disk_rpm": ["10k", "ssd"], "table_pages": [200, 400]}}
     (tmp_path / "scan.yaml").write_text(json.dumps(spec))
-    question = ("optimize", tmp_path / "scan.yaml", "--minimize=elapsed_s")
-    expected = locally(tmp_path, *question)
+    questions = [(kind, tmp_path / "scan.yaml", *SEARCHES[kind].split()) for kind in SEARCHES]
+    expected = [locally(tmp_path, *question) for question in questions]
 
-    job = release.iosweep(*question, "--submit")
+    jobs = [release.iosweep(*question, "--submit", "--no-cache") for question in questions]
     (tmp_path / "site.yaml").unlink()
-    state = f"SELECT state FROM iosweep_sweeps WHERE name = '{job['name']}'"
-    eventually(lambda: release.sql(state) in ("done", "failed"))
+    names = ", ".join(f"'{job['name']}'" for job in jobs)
+    ended_jobs = f"name IN ({names}) AND state IN ('done', 'failed')"
+    count = f"SELECT count(*) FROM iosweep_sweeps WHERE {ended_jobs}"
+    eventually(lambda: int(release.sql(count)) == len(jobs))
 
-    assert without_labels(release.iosweep("answer", job["sweep"])) == without_labels(expected)
-    assert "iosweep answer" in ended(release.start("status", job["sweep"])).output
+    listed = release.ask("dashboard", *page_request("/answers"))
+    for job, local in zip(jobs, expected, strict=True):
+        answer = release.iosweep("answer", job["sweep"])
+        assert without_labels(answer) == without_labels(local)
+        assert answer["sweep"] in listed
+        assert "iosweep answer" in ended(release.start("status", job["sweep"])).output
 
 
 def test_a_plan_equals_the_local_one_though_its_head_is_deleted_midway(release, slow, tmp_path):
