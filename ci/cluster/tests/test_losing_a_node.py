@@ -6,6 +6,14 @@ from ci.cluster.installation import ended
 from ci.cluster.kubectl import eventually
 
 SECOND_NODE = Path(__file__).parents[1] / "node/second-node.sh"
+# A worker is idle for a moment between batches, and a node that is lost then takes none with it.
+HOLD_A_BATCH = """
+import psutil
+for process in psutil.process_iter(["cmdline"]):
+    if "".join(process.info["cmdline"] or ()).startswith("ray::run_batch"):
+        process.suspend()
+        print("held")
+"""
 
 
 @pytest.fixture
@@ -27,10 +35,10 @@ def test_a_sweep_on_two_nodes_survives_one_that_falls_silent(release, nodes, roo
     expected = long.expected
     room(1, head={"nodeSelector": {"kubernetes.io/hostname": nodes[0]}})
     command = release.start_and_see_running(long.spec, "two nodes", "--wait", workers=2)
-    assert {pod["spec"]["nodeName"] for pod in release.ready_workers()} == set(nodes)
-    eventually(lambda: all(map(release.has_simulated, release.pods("ray-worker"))))
-    joined_at = release.points_done("two nodes")
-    eventually(lambda: release.points_done("two nodes") > joined_at + 20)
+    workers = {pod["spec"]["nodeName"]: pod["metadata"]["name"] for pod in release.ready_workers()}
+    assert workers.keys() == set(nodes)
+    eventually(lambda: all(map(release.has_simulated, workers.values())))
+    eventually(lambda: release.kubectl.python(workers[nodes[1]], HOLD_A_BATCH))
 
     lose_second_node()
     assert release.points_done("two nodes") < long.points, "the sweep was over too soon"
