@@ -8,6 +8,7 @@ from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, fun
 
 from iosweep.errors import ServiceError
 from iosweep.store.errors import StoreFullError, StoreUnavailableError
+from iosweep.store.lost_clients import end_if_silent
 from iosweep.store.records import LEASE_S
 from iosweep.store.tables import results
 
@@ -45,7 +46,7 @@ class Postgresql:
         return True
 
     def begin_writing(self, connection: Connection) -> None:
-        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{2 * LEASE_S}s'")
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{2 * LEASE_S}s'; {end_if_silent()}")
 
     def begin_snapshot(self, connection: Connection) -> None:
         connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")

@@ -18,6 +18,7 @@ from filelock import FileLock
 
 from iosweep.errors import ServiceError
 from iosweep.paths import create_private
+from iosweep.store.lost_clients import end_if_silent
 from iosweep.store.store import may_migrate
 from iosweep.tracking.settings import Location, prepare_import
 from iosweep_model import InputError
@@ -25,6 +26,7 @@ from iosweep_model import InputError
 _TRY_LOCK = f"SELECT pg_try_advisory_xact_lock({int.from_bytes(b'ioswMLfl')})"
 _LOCK_POLL_S = 0.2
 _BUSY_TIMEOUT_S = 60
+_LONGEST_IDLE_S = 120
 _POSTGRES_TIMEOUTS = {"connect_timeout": "10", "tcp_user_timeout": "30000", "keepalives_idle": "20"}
 
 
@@ -38,10 +40,17 @@ def opened(url: sa.URL) -> Iterator[sa.Engine]:
             # Behind a pooler, the next transaction may not find what this one prepared.
             connect_args={"prepare_threshold": None},
         )
+        sa.event.listen(engine, "begin", _limit_transaction)
     try:
         yield engine
     finally:
         engine.dispose()
+
+
+def _limit_transaction(connection: sa.Connection) -> None:
+    # Behind a pooler, or with a frozen process, the server's peer still answers.
+    idle = f"SET LOCAL idle_in_transaction_session_timeout = '{_LONGEST_IDLE_S}s'"
+    connection.exec_driver_sql(f"{end_if_silent()}; {idle}")
 
 
 def revision_of(engine: sa.Engine) -> str | None:
