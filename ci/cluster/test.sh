@@ -48,7 +48,7 @@ quietly images "$node/build-images.sh" pause base python rust postgres iosweep $
 wait $!
 quietly operators "$node/build-images.sh" kuberay ${KUEUE:+kueue}
 quietly up "$node/up.sh"
-quietly load "$node/load-images.sh" postgres iosweep ${RELEASED:+released}
+quietly load "$node/load-images.sh" postgres iosweep ${RELEASED:+released} ${KUEUE:+kueue}
 quietly kuberay "$node/kuberay.sh"
 TEST_CONTEXT=$NAME TEST_IMAGE=localhost/iosweep:dev TEST_POSTGRES_IMAGE=localhost/postgres:dev \
   TEST_RELEASED=${RELEASED:+$ROOT/released} TEST_CLUSTER_IS_OURS=1 "$node/in.sh" "${pytest[@]}"

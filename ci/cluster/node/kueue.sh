@@ -10,7 +10,6 @@ if [[ $1 == down ]]; then
   exit
 fi
 
-"$RECIPE/load-images.sh" kueue
 mkdir -p "$overlay"
 cp -r --no-preserve=mode "$ROOT/gopath/pkg/mod/$KUEUE_MODULE@$KUEUE_VERSION/config" "$overlay/"
 cp "$RECIPE/kueue-overlay.yaml" "$overlay/kustomization.yaml"
