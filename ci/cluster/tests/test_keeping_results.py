@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -67,3 +68,13 @@ def test_the_manuals_backup_restores_into_a_new_installation(release, kept, shor
 
     follow_manual(release, "Restore", tmp_path)
     assert_kept(release, kept, short)
+
+
+def test_changing_the_passwords(release, kept, short):
+    kubectl, new = release.kubectl, {"password": "another", "reader-password": "and another"}
+    kubectl("patch", "secret", "iosweep-passwords", "--patch", json.dumps({"stringData": new}))
+    for verb in ("restart", "status"):
+        kubectl("rollout", verb, "statefulsets,deployments", "--selector", release.selector)
+
+    assert_kept(release, kept, short)
+    assert kept["uuid"] in release.ask("dashboard", "/sweeps.csv")

@@ -1,5 +1,8 @@
+from urllib.request import urlopen
+
 from ci.cluster.installation import ended
 from ci.cluster.kubectl import eventually
+from ci.fixtures.ports import unused_port
 
 from iosweep import evaluate
 from iosweep.store.records import run_id_prefix
@@ -58,3 +61,15 @@ def test_a_trace_travels_with_the_sweep(release, tmp_path):
 
     eventually(lambda: release.points_done(sweep["name"]) == 2)
     assert [row["pool_misses"] for row in release.iosweep("results", sweep["uuid"])] == [30, 3]
+
+
+def test_a_sweep_that_runs_on_the_users_machine_is_kept_in_the_cluster_and_shown_by_ui(
+    release, short
+):
+    sweep = release.iosweep("run", short.spec, "--name=from here")
+    release.assert_holds(sweep, short.expected)
+
+    ui = release.start("ui", "--port", port := unused_port())
+    ui.wait_until(lambda: "Ctrl-C" in ui.output + ui.errors)
+    with urlopen(f"http://127.0.0.1:{port}/sweeps.csv") as page:
+        assert sweep["uuid"] in page.read().decode()
