@@ -108,6 +108,7 @@ def test_an_option_that_saturates_has_lost(ask, formula):
     assert [each["at"] for each in answer["crossings"]] == [pytest.approx(400, abs=1)]
     assert "no tx_p99_ms to compare" in ask.errors
     assert "Saturated" in ask.refusal(f"breakeven arrival_per_s=900,1000 {question}")
+    assert [sweep["state"] for sweep in ask("list")] == ["done", "done"]
 
 
 def test_failed_points_fail_the_command(ask, ssd_lags_by):

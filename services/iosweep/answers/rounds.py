@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -15,7 +16,7 @@ from iosweep.sweep.scheduler import RAY_PAYS_FROM_S
 from iosweep.sweep.search import Search
 from iosweep.sweep.workers import Workers
 from iosweep.tracking import choose_track
-from iosweep_model import Value
+from iosweep_model import InputError, Value
 
 _POINTS_BETWEEN_REPORTS = 1000
 
@@ -83,6 +84,11 @@ class Rounds:
 
     def keep(self, conclude: Callable[[Sweep], dict[str, Any]]) -> tuple[Sweep, dict[str, Any]]:
         """The answer is also stored before tracking, so that MLflow's summary can say it."""
-        bench = self._bench
-        sweep = self._search.keep(lambda sweep: sweep.done and bench.save(sweep, conclude(sweep)))
-        return bench.finished(sweep), conclude(sweep)
+
+        def save(sweep: Sweep) -> None:
+            with suppress(InputError):  # raised below, once the sweep is complete
+                if sweep.done:
+                    self._bench.save(sweep, conclude(sweep))
+
+        sweep = self._bench.finished(self._search.keep(save))
+        return sweep, conclude(sweep)
