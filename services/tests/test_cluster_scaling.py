@@ -154,15 +154,18 @@ def test_jobs_come_to_fair_shares_that_leave_no_room_unused(room, wants):
 
 
 @pytest.mark.parametrize(("head", "kept"), [({}, 4), ({"nodeSelector": {"pool": "heads"}}, 8)])
-def test_room_is_left_for_a_waiting_head_only_if_it_could_use_it(head, kept):
+def test_room_is_left_for_a_waiting_head_only_while_it_could_use_it(head, kept):
     cluster = Cluster(room=8)
     cluster.submit("a", 8, 1000)
     cluster.run(9)
     cluster.submit("b", 8, 1000, head=head, has_room=False)
-    cluster.run(300)
+    cluster.run(45)
     assert cluster.held() == [kept, 0]
     assert ("other jobs have no room" in cluster.status("a")) == (kept < 8)
     assert cluster.demands["a"].is_giving_back == (kept < 8)
+    for _ in range(10):
+        cluster.run(30)
+        assert cluster.held() == [8, 0], "the head did not fit into what was given back"
 
 
 def test_a_job_that_kueue_admitted_keeps_its_size():

@@ -27,6 +27,8 @@ _TURN_S = 3.0
 # About what a pod takes to start. A search's demand falls to nothing between its rounds.
 _TURNS_REMEMBERED = 7
 _STUCK_AFTER_S = 10.0
+# A head may need more than the workers that were given back for it, whose room then lies idle.
+_HEAD_FITS_WITHIN_S = 60.0
 _ASK_AGAIN_S = 15.0
 
 _logger = logging.getLogger(__name__)
@@ -102,15 +104,14 @@ class Scaler:
     def _claims(self, others: Collection[RayCluster], now: float) -> list[Claim]:
         short = (each.name for each in others if each.lacks_room)
         self._short_since = {name: self._short_since.get(name, now) for name in short}
-        return [
-            Claim(
-                each.placed("worker"),
-                each.wanted if each.placed("submitter") else each.group["maxReplicas"],
-                now - self._short_since.get(each.name, now) >= _STUCK_AFTER_S,
-            )
-            for each in others
-            if each.placed("submitter") or each.head_goes_with_workers
-        ]
+        claims = []
+        for each in others:
+            short_s = now - self._short_since.get(each.name, now)
+            may_fit = each.placed("head") or short_s < _HEAD_FITS_WITHIN_S
+            if each.placed("submitter") or (each.head_goes_with_workers and may_fit):
+                wanted = each.wanted if each.placed("submitter") else each.group["maxReplicas"]
+                claims.append(Claim(each.placed("worker"), wanted, short_s >= _STUCK_AFTER_S))
+        return claims
 
     def _resize(
         self, own: RayCluster, count: int, wanted: int, busy: Collection[str], now: float
