@@ -14,7 +14,7 @@ def test_postgresql_asks_for_a_password_where_port_forwards_arrive(release):
         assert said in release.kubectl("exec", pod, "--", "sh", "-c", attempt)
 
 
-def test_a_submitter_gets_what_a_local_sweep_gives(release, short):
+def test_a_submitter_gets_what_a_local_sweep_gives(release, engineer, short):
     sweep = release.iosweep("submit", short.spec, "--name", "1st try", "--no-cache", "--wait")
 
     release.assert_holds(sweep, short.expected)
@@ -25,3 +25,5 @@ def test_a_submitter_gets_what_a_local_sweep_gives(release, short):
     files = release.ask("mlflow", f"/api/2.0/mlflow/artifacts/list?run_id={own['info']['run_id']}")
     assert "spec.yaml" in files
     eventually(lambda: not release.pods("ray-head") + release.pods("ray-worker"))
+    raw = ("logs", f"--selector=job-name=sweep-{sweep['uuid']}", "--tail=-1")
+    assert "points stored" in release.kubectl(*raw, f"--kubeconfig={engineer}")
