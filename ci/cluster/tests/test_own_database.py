@@ -2,6 +2,7 @@ from urllib.parse import quote
 
 import pytest
 from ci.cluster.installation import POSTGRES_IMAGE, Installation
+from ci.cluster.kubectl import eventually
 
 AWKWARD = "p@ss:/%[x]#?$ y'"
 LONGEST_NAME = "1" + "r" * 52
@@ -52,6 +53,9 @@ def test_an_external_database(second, short):
     sweep = second.iosweep("submit", short.spec, "--workers=1", "--wait")
     second.assert_holds(sweep, short.expected)
     assert second.pods("postgres") == []
+    # A pod that is starting or leaving has no log to read. The driver's stays, in the submitter's.
+    eventually(lambda: not second.pods("ray-head") + second.pods("ray-worker"))
     logs = kubectl("logs", "--selector", second.selector, "--all-containers", "--tail=-1")
+    assert "points stored" in logs
     assert "p%40ss" not in logs
     assert AWKWARD not in logs
